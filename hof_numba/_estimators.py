@@ -1,0 +1,83 @@
+"""How every estimator takes tables: columns are noted at `fit`, and matched by name after."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from sklearn.base import BaseEstimator
+from sklearn.utils.validation import check_is_fitted
+
+from ._inputs import as_table, column_names, is_sparse, select_columns
+from ._text import warn
+
+
+class TableEstimator(BaseEstimator):
+    """Unlike scikit-learn's own checks, this also notices names that are not strings."""
+
+    def _first_table(self, X: Any) -> Any:
+        table = _dense_table(X)
+        if 0 in table.shape:
+            what = "sample" if table.shape[0] == 0 else "feature"
+            raise ValueError(
+                f"X has 0 {what}(s) (shape={table.shape}) while a minimum of 1 is required."
+            )
+        self._columns, self._named = column_names(table), isinstance(table, pd.DataFrame)
+        self.n_features_in_ = len(self._columns)
+        vars(self).pop("feature_names_in_", None)
+        if all(isinstance(name, str) for name in self._columns):
+            self.feature_names_in_ = np.array(self._columns, dtype=object)
+        return table
+
+    def _later_table(self, X: Any) -> Any:
+        check_is_fitted(self)
+        table = _dense_table(X)
+        if isinstance(table, pd.DataFrame):
+            if self._named or set(self._columns) == set(table.columns):
+                return select_columns(table, self._columns)
+        elif hasattr(self, "feature_names_in_") and table.shape[1] == self.n_features_in_:
+            warn("X has no column names, so its columns are taken in the order seen at fit.")
+        if table.shape[1] != self.n_features_in_:
+            raise ValueError(
+                f"X has {table.shape[1]} features, but {type(self).__name__} is expecting "
+                f"{self.n_features_in_} features as input."
+            )
+        return table
+
+    def _input_names(self, given: Any = None, first_number: int = 0) -> list[str]:
+        """What to call the input columns: as given, else as at `fit`, else x0, x1, ..."""
+        check_is_fitted(self)
+        if given is None:
+            if self._named:
+                return [str(name) for name in self._columns]
+            return [f"x{first_number + i}" for i in range(self.n_features_in_)]
+        if len(given) != self.n_features_in_:
+            raise ValueError(
+                f"input_features should have length equal to the number of features, "
+                f"{self.n_features_in_}, not {len(given)}."
+            )
+        if hasattr(self, "feature_names_in_") and tuple(given) != self._columns:
+            raise ValueError("input_features is not equal to feature_names_in_.")
+        return [str(name) for name in given]
+
+
+def _dense_table(X: Any) -> Any:
+    if is_sparse(X):
+        raise TypeError("Sparse input is not supported here. Pass X.toarray().")
+    table = as_table(X)
+    dtypes = table.dtypes if isinstance(table, pd.DataFrame) else [table.dtype]
+    if any(dtype.kind == "c" for dtype in dtypes):
+        raise ValueError("Complex data not supported. Pass the real and imaginary parts apart.")
+    return table
+
+
+def distinct_names(names: list[str]) -> NDArray[np.object_]:
+    """The names, with ` #2`, ` #3`, ... after any that would repeat."""
+    taken: dict[str, None] = {}
+    for name in names:
+        candidate, copy = name, 1
+        while candidate in taken:
+            copy += 1
+            candidate = f"{name} #{copy}"
+        taken[candidate] = None
+    return np.array(list(taken), dtype=object)

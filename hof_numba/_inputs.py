@@ -1,0 +1,176 @@
+"""The one boundary where users' tables, labels and weights are looked at."""
+
+import difflib
+import numbers
+from collections.abc import Collection, Hashable, Iterable, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+
+def plain(value: Any) -> Any:
+    """A NumPy scalar as the Python value that prints and stores better."""
+    if isinstance(value, np.datetime64):
+        return pd.Timestamp(value)
+    return value.item() if isinstance(value, np.generic) else value
+
+
+def listed(values: Iterable[Any], most: int = 8) -> str:
+    """Values for a message: `'a', 'b', 'c' and 5 more`."""
+    values = list(values)
+    text = ", ".join(repr(plain(value)) for value in values[:most])
+    return text + (f" and {len(values) - most:,} more" if len(values) > most else "")
+
+
+def suggestion(word: Any, known: Collection[Any]) -> str:
+    """A sentence with the nearest of the known names, or else with the first few."""
+    by_text = {str(name).lower(): name for name in known}
+    nearest = difflib.get_close_matches(str(word).lower(), by_text, n=3)
+    if nearest:
+        return f"Did you mean {' or '.join(repr(by_text[text]) for text in nearest)}?"
+    return f"Choose from {listed(known, most=20)}."
+
+
+def check_choice(name: str, value: Any, choices: Collection[str]) -> None:
+    if not isinstance(value, str) or value not in choices:
+        raise ValueError(f"{name} must be one of {listed(choices, most=20)}, not {value!r}.")
+
+
+def check_integer(name: str, value: Any, least: int) -> int:
+    if isinstance(value, bool) or not isinstance(value, numbers.Integral):
+        raise TypeError(f"{name} must be a whole number, not {value!r}.")
+    if int(value) < least:
+        raise ValueError(f"{name} must be at least {least}, not {value}.")
+    return int(value)
+
+
+def is_sparse(X: Any) -> bool:
+    return type(X).__module__.startswith("scipy.sparse")
+
+
+def as_table(X: Any) -> Any:
+    """`X` as a DataFrame with distinct names, a 2-D array, or the sparse matrix that it is."""
+    library = type(X).__module__.partition(".")[0]
+    if library == "polars" and hasattr(X, "get_columns"):
+        X = pd.DataFrame({column.name: _from_polars(column) for column in X.get_columns()})
+    elif library == "pyarrow" and hasattr(X, "column_names"):
+        X = X.to_pandas()
+
+    if isinstance(X, pd.DataFrame):
+        if not X.columns.is_unique:
+            repeated = listed(X.columns[X.columns.duplicated()].unique())
+            raise ValueError(f"X repeats the column name {repeated}. Give each column its own.")
+        return X
+    if not is_sparse(X):
+        X = _as_array(X)
+    if X.ndim != 2:
+        raise ValueError(
+            f"X must be a table of rows and columns, but has shape {X.shape}. "
+            "Reshape your data: one column is X.reshape(-1, 1), or frame[[name]]."
+        )
+    return X
+
+
+def _as_array(values: Any) -> NDArray:
+    if np.ma.is_masked(values):
+        return np.where(values.mask, np.array(None), values.data)
+    array = np.asarray(values)
+    if array.dtype.kind == "U" and not isinstance(values, np.ndarray):
+        return np.array(values, dtype=object)  # NumPy has turned any numbers into text
+    return array
+
+
+def _from_polars(column: Any) -> Any:
+    if type(column.dtype).__name__ == "Enum":
+        return pd.Categorical(column.to_list(), column.dtype.categories.to_list(), ordered=True)
+    return column.to_numpy()
+
+
+def column_names(table: Any) -> tuple[Hashable, ...]:
+    """A frame's names, or an array's positions."""
+    if isinstance(table, pd.DataFrame):
+        return tuple(table.columns.tolist())
+    return tuple(range(table.shape[1]))
+
+
+def select_columns(frame: pd.DataFrame, names: Sequence[Hashable]) -> pd.DataFrame:
+    place_of = {name: place for place, name in enumerate(column_names(frame))}
+    if absent := [name for name in names if name not in place_of]:
+        raise ValueError(f"X lacks the column {listed(absent)}. {suggestion(absent[0], place_of)}")
+    return frame.iloc[:, [place_of[name] for name in names]]
+
+
+def as_column(name: str, values: Any, X: Any) -> pd.Series:
+    """`y` or `sample_weight` as a Series, checked to line up with the rows of the caller's `X`."""
+    if isinstance(values, pd.DataFrame) and values.shape[1] == 1:
+        values = values.iloc[:, 0]
+    if isinstance(values, pd.Series):
+        column = values
+    elif isinstance(values, pd.Index | pd.api.extensions.ExtensionArray):
+        column = pd.Series(values)
+    else:
+        array = _as_array(values)
+        if array.ndim == 0 or array.shape[1:] not in ((), (1,)):
+            raise ValueError(f"{name} must have one value a row, but has shape {array.shape}.")
+        column = pd.Series(array.ravel(), copy=False, name=getattr(values, "name", None) or None)
+
+    n_rows = X.shape[0] if hasattr(X, "shape") else len(X)
+    if len(column) != n_rows:
+        raise ValueError(f"X has {n_rows:,} rows but {name} has {len(column):,}.")
+    both_indexed = isinstance(X, pd.DataFrame) and isinstance(values, pd.Series)
+    if both_indexed and not X.index.equals(values.index):
+        raise ValueError(
+            f"X and {name} have different indexes, so their rows may not match. "
+            f"Use {name}.loc[X.index] to match by index, or {name}.to_numpy() by position."
+        )
+    return column
+
+
+def as_labels(y: Any, X: Any) -> pd.Series:
+    labels = as_column("y", y, X)
+    missing = pd.isna(labels.array)
+    if missing.any():
+        raise ValueError(
+            f"y is missing in {missing.sum():,} of {len(labels):,} rows, first in row "
+            f"{plain(labels.index[missing.argmax()])!r}. Drop those rows from X and y."
+        )
+    return labels
+
+
+def as_weights(sample_weight: Any, X: Any) -> NDArray:
+    """Finite weights, none negative and not all zero: int64 if given as integers, else float64."""
+    column = as_column("sample_weight", sample_weight, X)
+    try:
+        weights = column.to_numpy(dtype=np.float64, na_value=np.nan)
+    except (TypeError, ValueError) as error:
+        raise ValueError(f"sample_weight must hold numbers: {error}.") from None
+    bad = ~np.isfinite(weights) | (weights < 0)
+    if bad.any():
+        raise ValueError(
+            f"sample_weight is {weights[bad.argmax()]} in row "
+            f"{plain(column.index[bad.argmax()])!r}. Weights must be finite and at least 0."
+        )
+    if not weights.any():
+        raise ValueError("sample_weight is zero in every row. Some weight must be positive.")
+    if column.dtype.kind in "iub" and weights.max() < 2.0**63:
+        return column.to_numpy(dtype=np.int64)
+    return weights
+
+
+def is_ordered(column: pd.Series) -> bool:
+    return isinstance(column.dtype, pd.CategoricalDtype) and bool(column.dtype.ordered)
+
+
+def sorted_values(column: pd.Series) -> list[Any]:
+    """The values that occur, in declared order if there is one. Text sorts by code point."""
+    values = [plain(value) for value in column.dropna().unique()]
+    if is_ordered(column):
+        return sorted(values, key=column.cat.categories.get_loc)
+    return sorted(values, key=sort_key)
+
+
+def sort_key(value: Any) -> tuple[str, Any]:
+    """Orders values of mixed types too: numbers first, then one type after another."""
+    return ("" if isinstance(value, numbers.Real) else type(value).__name__, value)

@@ -1,0 +1,1 @@
+"""All Numba code. Kernels fill their caller's arrays; they check and allocate nothing."""

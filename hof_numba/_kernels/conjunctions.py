@@ -1,0 +1,212 @@
+"""Branch and bound for AND, and so for OR, which is an AND of complemented columns.
+
+An AND *covers* the rows where it is true. It scores `base + gain - loss`, where gain is the
+covered weight of the class that it predicts, and loss that of the other. One more literal can
+only shrink the cover. Every bound below follows from that.
+"""
+
+from typing import NamedTuple
+
+from .bitsets import Integers, Words, weigh, weigh_and, write_and
+from .jit import helper, kernel
+from .turn import DOUBLES, LITERALS, SINGLES, Turn, add_hit, goes_on
+
+UNOPENED = -2  # the depth of a walk that has yet to open its root
+_PLAIN, _NEGATED, _CHOSEN = 1, 2, 4
+
+
+class Goal(NamedTuple):
+    """The table, and which class a true AND is to predict."""
+
+    columns: Words
+    weights: Integers  # of each word, all positive
+    literals: Integers
+    complement: int  # 1 for OR
+    gain_words: tuple[int, int]
+    loss_words: tuple[int, int]
+    base: int  # the score of an empty cover
+    floor: int  # lower scores belong to the walk for the other class
+
+
+class Stack(NamedTuple):
+    """Row d describes the open node that has d literals."""
+
+    cursor: Integers
+    stop: Integers
+    n_children: Integers
+    children: Integers  # literals, weakest first; each may be joined by those after it
+    bounds: Integers  # on the score of anything under that child
+    n_idle: Integers
+    idle: Integers  # literals true on the whole cover; a node's list extends its parent's
+
+
+class Scratch(NamedTuple):
+    covers: Words  # one for each depth; the caller sets the first to all rows
+    stuck: Words
+    gains: Integers  # by literal
+    losses: Integers
+    largest_cuts: Integers
+    roles: Integers  # by column
+
+
+@kernel
+def walk_conjunctions(
+    goal: Goal, stack: Stack, scratch: Scratch, turn: Turn, hits: Integers
+) -> None:
+    depth = turn.depth
+    if depth == UNOPENED:
+        depth = 0
+        _open(goal, stack, scratch, turn, hits, depth)
+    for level in range(depth):
+        _narrow(goal, stack, scratch, level)
+
+    while depth >= 0 and goes_on(turn, hits):
+        child = stack.cursor[depth]
+        if child == stack.stop[depth]:
+            depth -= 1
+            continue
+        if depth + 1 == len(stack.cursor):
+            break  # the caller deepens the stack
+        stack.cursor[depth] += 1
+        bound, work_before = stack.bounds[depth, child], turn.work
+        if bound >= max(turn.bar, goal.floor):
+            _narrow(goal, stack, scratch, depth)
+            depth += 1
+            _open(goal, stack, scratch, turn, hits, depth)
+            if bound == turn.bar:
+                turn.tie_work += turn.work - work_before
+    turn.depth = depth
+
+
+@helper
+def _narrow(goal: Goal, stack: Stack, scratch: Scratch, depth: int) -> None:
+    """Make the next cover from this one and the child last taken."""
+    literal = stack.children[depth, stack.cursor[depth] - 1]
+    cover, column = scratch.covers[depth], goal.columns[literal >> 1]
+    flip = (literal & 1) ^ goal.complement
+    write_and(scratch.covers[depth + 1], cover, column, flip, 0, len(cover))
+
+
+@kernel
+def _open(
+    goal: Goal, stack: Stack, scratch: Scratch, turn: Turn, hits: Integers, depth: int
+) -> None:
+    """Score a node, and sort the literals left to it into idle, hopeless and children."""
+    cover, weights, children = scratch.covers[depth], goal.weights, stack.children[depth]
+    (gain_start, gain_stop), (loss_start, loss_stop) = goal.gain_words, goal.loss_words
+    gain = weigh(cover, weights, gain_start, gain_stop)
+    loss = weigh(cover, weights, loss_start, loss_stop)
+    bar = max(turn.bar, goal.floor)
+
+    offered, last_column, n_idle, least_gain = goal.literals, -1, 0, bar - goal.base
+    if depth > 0:
+        me = stack.cursor[depth - 1] - 1
+        offered = stack.children[depth - 1, me + 1 : stack.n_children[depth - 1]]
+        last_column = stack.children[depth - 1, me] >> 1
+        n_idle = stack.n_idle[depth - 1]
+        least_gain = gain - (stack.bounds[depth - 1, me] - bar)
+    picks_left = turn.max_order - depth
+    n_offered = len(offered) if picks_left > 0 else 0
+
+    n_children = 0
+    for i in range(n_offered):
+        literal = offered[i]
+        if literal >> 1 == last_column:
+            continue
+        column, flip = goal.columns[literal >> 1], (literal & 1) ^ goal.complement
+        its_gain = weigh_and(cover, column, flip, weights, gain_start, gain_stop)
+        if its_gain < least_gain:
+            continue
+        its_loss = weigh_and(cover, column, flip, weights, loss_start, loss_stop)
+        if its_gain == gain and its_loss == loss:
+            stack.idle[n_idle] = literal
+            n_idle += 1
+        elif picks_left > 1 or goal.base + its_gain - its_loss >= bar:
+            scratch.gains[literal], scratch.losses[literal] = its_gain, its_loss
+            children[n_children] = literal
+            n_children += 1
+
+    _sort_by(children[:n_children], scratch.gains)
+    stack.n_idle[depth], stack.n_children[depth] = n_idle, n_children
+    # The last children have too few literals after them to reach the lowest order.
+    too_few = max(0, turn.min_order - depth - n_idle - 1)
+    stack.cursor[depth], stack.stop[depth] = 0, max(0, n_children - too_few)
+    _bound_children(goal, stack, scratch, depth, loss, picks_left)
+    turn.work += (2 + n_offered + n_children) * (6 + len(cover) // 8) + 12 * n_children
+
+    if goal.base + gain - loss >= bar and depth + n_idle >= turn.min_order:
+        _report(stack, scratch.roles, turn, hits, depth, goal.base + gain - loss)
+
+
+@helper
+def _bound_children(
+    goal: Goal, stack: Stack, scratch: Scratch, depth: int, loss: int, picks_left: int
+) -> None:
+    """Bound each child by its gain, less the loss that the literals after it cannot remove."""
+    start, stop = goal.loss_words
+    stuck, stuck_loss = scratch.covers[depth], loss  # rows that all those literals cover
+    # With few picks left, they remove at most the sum of the largest single cuts in loss.
+    is_capped = picks_left <= len(scratch.largest_cuts)
+    largest_cuts, cuts_total = scratch.largest_cuts[: picks_left - 1], 0
+    largest_cuts[:] = 0
+
+    for i in range(stack.n_children[depth] - 1, -1, -1):
+        literal = stack.children[depth, i]
+        if stuck_loss > 0:
+            flip = (literal & 1) ^ goal.complement
+            write_and(scratch.stuck, stuck, goal.columns[literal >> 1], flip, start, stop)
+            stuck = scratch.stuck
+            stuck_loss = weigh(stuck, goal.weights, start, stop)
+        least_loss = stuck_loss
+        if is_capped:
+            least_loss = max(least_loss, scratch.losses[literal] - cuts_total)
+            cut = loss - scratch.losses[literal]
+            for place in range(len(largest_cuts)):
+                if cut > largest_cuts[place]:
+                    cuts_total += cut - largest_cuts[place]
+                    cut, largest_cuts[place] = largest_cuts[place], cut
+        stack.bounds[depth, i] = goal.base + scratch.gains[literal] - least_loss
+
+
+@helper
+def _sort_by(literals: Integers, keys: Integers) -> None:
+    """Shell's sort. Numba's own would allocate, and takes seconds to compile."""
+    gap = len(literals)
+    while gap > 1:
+        gap = (gap // 3) | 1
+        for i in range(gap, len(literals)):
+            literal, j = literals[i], i
+            while j >= gap and keys[literals[j - gap]] > keys[literal]:
+                literals[j] = literals[j - gap]
+                j -= gap
+            literals[j] = literal
+
+
+@helper
+def _report(
+    stack: Stack, roles: Integers, turn: Turn, hits: Integers, depth: int, score: int
+) -> None:
+    """Report a node, padded to the lowest order with the first of its idle literals."""
+    roles[:] = 0
+    for i in range(stack.n_idle[depth]):
+        roles[stack.idle[i] >> 1] |= _NEGATED if stack.idle[i] & 1 else _PLAIN
+    for level in range(depth):
+        literal = stack.children[level, stack.cursor[level] - 1]
+        roles[literal >> 1] = _CHOSEN | (_NEGATED if literal & 1 else _PLAIN)
+    singles = doubles = 0
+    for column in range(len(roles)):
+        singles += roles[column] == _PLAIN or roles[column] == _NEGATED
+        doubles += roles[column] == _PLAIN | _NEGATED
+    turn.work += 3 * len(roles)
+    padding = turn.min_order - depth
+    if padding > singles + doubles:
+        return
+
+    hit, place = hits[add_hit(turn, hits, score, depth)], LITERALS
+    hit[SINGLES], hit[DOUBLES] = singles, doubles
+    for column in range(len(roles)):
+        role = roles[column]
+        if role & _CHOSEN or (role and padding > 0):
+            padding -= 0 if role & _CHOSEN else 1
+            hit[place] = 2 * column + (0 if role & _PLAIN else 1)
+            place += 1

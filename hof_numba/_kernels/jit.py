@@ -1,0 +1,126 @@
+"""How kernels are compiled, cached and given threads."""
+
+import hashlib
+import os
+import sys
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numba
+from numba.core import event
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+JIT_IS_OFF = bool(numba.config.DISABLE_JIT)
+
+_SOURCES = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
+_SOURCES_DIGEST = hashlib.sha256(_SOURCES).hexdigest()[:8]
+
+
+def _compile(function: Function, **options: bool) -> Function:
+    # Numba names a cache file after the function and watches that function's file alone.
+    # With the digest in the name, an edit to a helper in another file is noticed too.
+    function.__qualname__ += f"_{_SOURCES_DIGEST}"
+    try:
+        return numba.njit(cache=True, nogil=True, error_model="numpy", **options)(function)
+    except RuntimeError:  # no folder is writable
+        return numba.njit(nogil=True, error_model="numpy", **options)(function)
+
+
+def kernel(function: Function) -> Function:
+    """Compile a serial kernel, which releases the GIL.
+
+    Numba's runtime is left out. A kernel then cannot allocate, and in return counts no
+    references, for which threads that share an array would contend.
+    """
+    return _compile(function, _nrt=False)
+
+
+def helper(function: Function) -> Function:
+    """Compile a few lines that kernels call in their loops, and Python never does."""
+    return numba.njit(
+        forceinline=True, no_cpython_wrapper=True, error_model="numpy", _nrt=False
+    )(function)
+
+
+def parallel_kernel(function: Function) -> Function:
+    """Compile a thin `prange` loop over a serial kernel. Call it inside `prange_threads`."""
+    return _compile(function, parallel=True)
+
+
+def default_threads() -> int:
+    """Numba's thread count, found without starting its thread pool."""
+    return numba.get_num_threads() if _pool_is_started() else numba.config.NUMBA_NUM_THREADS
+
+
+def _pool_is_started() -> bool:
+    try:
+        numba.threading_layer()
+    except ValueError:
+        return False
+    return True
+
+
+_pool_lock = threading.Lock()
+
+
+@contextmanager
+def prange_threads() -> Iterator[int]:
+    """Yield how many threads a `prange` loop may use now. With 1, call the serial kernel.
+
+    Numba's workqueue aborts the process if two Python threads enter it at once.
+    """
+    if not _pool_lock.acquire(blocking=False):
+        yield 1
+        return
+    try:
+        yield default_threads()
+    finally:
+        _pool_lock.release()
+
+
+def _give_up_inherited_pool() -> None:
+    # GNU OpenMP aborts a forked child that uses the pool of its parent.
+    if _pool_is_started():
+        _pool_lock.acquire(blocking=False)
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_give_up_inherited_pool)
+
+
+class _CompileWatch(event.Listener):
+    """Says once why a first call waits, and times it. Loading from the cache raises no event."""
+
+    def __init__(self) -> None:
+        self.seconds = 0.0
+        self._started: list[float] = []  # compiling a kernel compiles its helpers
+
+    def on_start(self, compiling: Any) -> None:
+        if self._is_ours(compiling):
+            if not self._started and not self.seconds:
+                print("hof_numba is compiling for this machine, once only...", file=sys.stderr)
+            self._started.append(time.monotonic())
+
+    def on_end(self, compiling: Any) -> None:
+        if self._is_ours(compiling):
+            started = self._started.pop()
+            if not self._started:
+                self.seconds += time.monotonic() - started
+
+    @staticmethod
+    def _is_ours(compiling: Any) -> bool:
+        return str(compiling.data["dispatcher"].py_func.__module__).startswith(__package__)
+
+
+_compile_watch = _CompileWatch()
+event.register("numba:compile", _compile_watch)
+
+
+def running_time() -> float:
+    """A clock in seconds that does not count compiling, so that no time limit is spent on it."""
+    return time.monotonic() - _compile_watch.seconds

@@ -1,0 +1,60 @@
+"""What every search kernel shares: it walks a tree for one short turn and reports its hits.
+
+A *literal* is a column as it enters a rule: `2 * column`, plus 1 if negated. A *hit* is a set of
+literals whose score reaches the *bar*. At depth d of the walk, the children numbered
+`cursor[d]` to `stop[d] - 1` are still to come, so a walk can pause, or give some of them away.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from .bitsets import Integers
+from .jit import helper
+
+# Work is counted, never timed, so that a search is repeatable. A unit is about a nanosecond.
+TURN = np.dtype(
+    [
+        ("depth", np.int64),  # where the walk stands; -1 once it is over
+        ("min_order", np.int64),
+        ("max_order", np.int64),
+        ("bar", np.int64),
+        ("winner_only", np.int64),  # whether a hit above the bar may raise it
+        ("budget", np.int64),
+        ("work", np.int64),
+        ("tie_work", np.int64),  # work that could at best equal the bar
+        ("n_hits", np.int64),
+    ]
+)
+Turn = Any  # one record of that type
+
+# A hit is one row of integers. It stands for its ORDER literals, with any choice of the columns
+# that would change nothing: SINGLES of them in one form, DOUBLES either plain or negated.
+SCORE, ORDER, SINGLES, DOUBLES, LITERALS = range(5)
+
+
+@helper
+def goes_on(turn: Turn, hits: Integers) -> bool:
+    return turn.work < turn.budget and turn.n_hits < len(hits)
+
+
+@helper
+def add_hit(turn: Turn, hits: Integers, score: int, order: int) -> int:
+    """Start a hit, and return its row number for the caller to write the literals."""
+    if turn.winner_only and score > turn.bar:
+        turn.bar, turn.n_hits, turn.tie_work = score, 0, 0
+    hit = hits[turn.n_hits]
+    hit[SCORE], hit[ORDER], hit[SINGLES], hit[DOUBLES] = score, order, 0, 0
+    turn.n_hits += 1
+    return turn.n_hits - 1
+
+
+@helper
+def write_mask(hit: Integers, mask: int) -> None:
+    """Write the columns whose bits are set in `mask` as the hit's literals."""
+    place, column = LITERALS, 0
+    while mask >> column:
+        if (mask >> column) & 1:
+            hit[place] = 2 * column
+            place += 1
+        column += 1

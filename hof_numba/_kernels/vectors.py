@@ -1,0 +1,184 @@
+"""Vectors of 64 bytes, for kernels that must not depend on the compiler's guesses.
+
+Each Python function here states what it means in NumPy, and runs when the JIT is off. Under it
+stands the LLVM code that Numba uses in its place. LLVM maps a vector to the registers that the
+processor has: one with AVX-512, two with AVX2, four on Arm.
+"""
+
+import math
+import operator
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import lower_builtin, models, register_model, type_callable
+from numpy.typing import DTypeLike, NDArray
+
+VECTOR_BYTES = 64
+_INDEX = ir.IntType(32)
+
+
+def aligned_empty(shape: int | tuple[int, ...], dtype: DTypeLike) -> NDArray:
+    """Like `numpy.empty`, but no vector of the array straddles two cache lines."""
+    n_bytes = (shape if isinstance(shape, int) else math.prod(shape)) * np.dtype(dtype).itemsize
+    raw = np.empty(n_bytes + VECTOR_BYTES, np.uint8)
+    start = -raw.ctypes.data % VECTOR_BYTES
+    return raw[start : start + n_bytes].view(dtype).reshape(shape)
+
+
+class Vector(types.Type):
+    def __init__(self, dtype: Any) -> None:
+        self.dtype = dtype
+        self.lanes = 8 * VECTOR_BYTES // dtype.bitwidth
+        super().__init__(f"hof_numba.Vector({dtype})")
+
+
+@register_model(Vector)
+class _VectorModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, vector: Vector) -> None:
+        lane = manager.lookup(vector.dtype).get_value_type()
+        super().__init__(manager, vector, ir.VectorType(lane, vector.lanes))
+
+
+def _compiled(function: Callable, *argument_types: Any, returns: Callable) -> Callable:
+    """Register LLVM code for `function`. `returns` maps argument types to the result's type."""
+
+    def typer(*given: Any) -> Any:
+        return returns(*given) if all(map(isinstance, given, argument_types)) else None
+
+    # Numba reads the number of arguments from the typer's signature.
+    typers = [lambda a: typer(a), lambda a, b: typer(a, b), lambda a, b, c: typer(a, b, c)]
+    type_callable(function)(lambda context: typers[len(argument_types) - 1])
+    return lower_builtin(function, *argument_types)
+
+
+def _call(builder: Any, name: str, result_type: Any, argument: Any) -> Any:
+    prototype = ir.FunctionType(result_type, [argument.type])
+    return builder.call(cgutils.get_or_insert_function(builder.module, prototype, name), [argument])
+
+
+def _suffix(vector: Vector) -> str:
+    return f"v{vector.lanes}i{vector.dtype.bitwidth}"
+
+
+def _address(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    array = context.make_array(signature.args[0])(context, builder, arguments[0])
+    pointer_type = context.get_value_type(Vector(signature.args[0].dtype)).as_pointer()
+    return builder.bitcast(builder.gep(array.data, [arguments[1]]), pointer_type)
+
+
+def lanes(array: NDArray) -> int:
+    """How many of the array's elements make a vector."""
+    return VECTOR_BYTES // array.itemsize
+
+
+@_compiled(lanes, types.Array, returns=lambda array: types.int64)
+def _lanes(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    return context.get_constant(types.int64, Vector(signature.args[0].dtype).lanes)
+
+
+def load(array: NDArray, start: int) -> NDArray:
+    """The vector that begins at `array[start]`. The array is flat and contiguous."""
+    return array[start : start + lanes(array)].copy()
+
+
+@_compiled(load, types.Array, types.Integer, returns=lambda array, start: Vector(array.dtype))
+def _load(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    return builder.load(_address(context, builder, signature, arguments), align=1)
+
+
+def store(array: NDArray, start: int, vector: NDArray) -> None:
+    array[start : start + lanes(array)] = vector
+
+
+@_compiled(store, types.Array, types.Integer, Vector, returns=lambda *_: types.none)
+def _store(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    builder.store(arguments[2], _address(context, builder, signature, arguments), align=1)
+    return context.get_dummy_value()
+
+
+def spread(value: Any, like: NDArray) -> NDArray:
+    """A vector of the array's type with `value` in every lane."""
+    return np.full(lanes(like), value).astype(like.dtype)
+
+
+@_compiled(spread, types.Number, types.Array, returns=lambda value, like: Vector(like.dtype))
+def _spread(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    vector = signature.return_type
+    value = context.cast(builder, arguments[0], signature.args[0], vector.dtype)
+    blank = context.get_value_type(vector)(ir.Undefined)
+    in_first_lane = builder.insert_element(blank, value, _INDEX(0))
+    return builder.shuffle_vector(in_first_lane, blank, ir.VectorType(_INDEX, vector.lanes)(None))
+
+
+def popcount(words: Any) -> Any:
+    """The number of ones in a word, or in each word of a vector, as int64."""
+    return np.bitwise_count(words).astype(np.int64)
+
+
+@_compiled(popcount, Vector, returns=lambda words: Vector(types.int64))
+def _popcount_vector(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    name = f"llvm.ctpop.{_suffix(signature.args[0])}"
+    return _call(builder, name, arguments[0].type, arguments[0])
+
+
+@_compiled(popcount, types.Integer, returns=lambda word: types.int64)
+def _popcount_word(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    return builder.ctpop(context.cast(builder, arguments[0], signature.args[0], types.uint64))
+
+
+def lane_sum(vector: NDArray) -> int:
+    return vector.sum()
+
+
+def lane_max(vector: NDArray) -> int:
+    return vector.max()
+
+
+def lane_min(vector: NDArray) -> int:
+    return vector.min()
+
+
+def _compile_reduction(function: Callable, operation: str) -> None:
+    @_compiled(function, Vector, returns=lambda vector: vector.dtype)
+    def _reduce(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        name = f"llvm.vector.reduce.{operation}.{_suffix(signature.args[0])}"
+        return _call(builder, name, arguments[0].type.element, arguments[0])
+
+
+_compile_reduction(lane_sum, "add")
+_compile_reduction(lane_max, "smax")
+_compile_reduction(lane_min, "smin")
+
+
+def larger(a: NDArray, b: NDArray) -> NDArray:
+    return np.maximum(a, b)
+
+
+def smaller(a: NDArray, b: NDArray) -> NDArray:
+    return np.minimum(a, b)
+
+
+def _compile_lanewise(functions: list[Callable], on_integers: Callable, on_floats: Any) -> None:
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        is_float = isinstance(signature.return_type.dtype, types.Float)
+        return (on_floats if is_float else on_integers)(builder, *arguments)
+
+    for function in functions:
+        _compiled(function, Vector, Vector, returns=lambda a, b: a if a == b else None)(emit)
+
+
+def _choose(comparison: str) -> Callable:
+    return lambda builder, a, b: builder.select(builder.icmp_signed(comparison, a, b), a, b)
+
+
+_compile_lanewise([operator.add, operator.iadd], ir.IRBuilder.add, ir.IRBuilder.fadd)
+_compile_lanewise([operator.sub, operator.isub], ir.IRBuilder.sub, ir.IRBuilder.fsub)
+_compile_lanewise([operator.mul], ir.IRBuilder.mul, ir.IRBuilder.fmul)
+_compile_lanewise([operator.and_], ir.IRBuilder.and_, None)
+_compile_lanewise([operator.xor], ir.IRBuilder.xor, None)
+_compile_lanewise([larger], _choose(">"), None)
+_compile_lanewise([smaller], _choose("<"), None)

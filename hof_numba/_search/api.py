@@ -1,0 +1,199 @@
+"""`search`, and the two tables that are made of several searches."""
+
+import math
+from dataclasses import replace
+from typing import Any
+
+import pandas as pd
+
+from .._text import RuleTable
+from .engine import answer
+from .feature import Feature
+from .options import Options
+from .problem import FAMILIES, Problem
+from .result import SearchResult
+from .sample import Sample
+
+
+def search(
+    X: Any,
+    y: Any,
+    family: str,
+    *,
+    min_order: int = 2,
+    max_order: int | None = None,
+    top_k: int = 1,
+    negations: bool = False,
+    sample_weight: Any = None,
+    class_weight: Any = None,
+    positive: Any = None,
+    method: str = "auto",
+    time_limit: float | None = None,
+    n_jobs: int | None = None,
+    progress: bool | str = "auto",
+) -> SearchResult:
+    """Find the AND, OR or XOR of columns that, itself or inverted, gets the most rows right.
+
+    Parameters
+    ----------
+    X : DataFrame, array or sparse matrix
+        Bits: True/False, 0/1 or -1/+1. `Binarizer` makes them from any table.
+    y : Series or array
+        Two labels of any type, or more with `positive`.
+    family : {"and", "or", "xor"}
+    min_order, max_order : int
+        The fewest and the most columns in a rule. By default two, and no limit.
+    top_k : int
+        How many rules to list. Rules that split the rows alike are listed once.
+    negations : bool
+        Whether a column may enter negated. AND and OR then find the same rules.
+    sample_weight : array, optional
+        A weight for each row. Real weights keep 12 decimal digits of the largest.
+    class_weight : "balanced" or dict, optional
+        Multiplies `sample_weight`. With "balanced", accuracy is balanced accuracy.
+    positive : label, optional
+        The class to predict against the rest. By default the label that sorts last.
+    method : {"auto", "exhaustive"}
+        "exhaustive" scores every subset; "auto" skips those that provably cannot win.
+    time_limit : float, optional
+        Seconds after which to return the best rule found, with `exact=False` unless it is proved.
+    n_jobs : int, optional
+        Threads to use. By default as many as Numba would.
+    progress : "auto" or bool
+        "auto" shows a bar after a second, in a terminal or in Jupyter.
+
+    Returns
+    -------
+    SearchResult
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> days = pd.DataFrame({"rain": [0, 0, 1, 1, 0], "wind": [0, 1, 0, 1, 0], "hose": [0, 0, 0, 1, 1]})
+    >>> search(days, ["dry", "dry", "wet", "wet", "wet"], "or")
+    Best OR, proved: 100.0% right (5 of 5), against 60.0% for the majority class.
+      if rain OR hose then wet, else dry
+    No other subset scores as well.
+    """
+    options = Options(
+        min_order=min_order,
+        max_order=max_order,
+        negations=negations,
+        sample_weight=sample_weight,
+        class_weight=class_weight,
+        positive=positive,
+        method=method,
+        time_limit=time_limit,
+        n_jobs=n_jobs,
+        progress=progress,
+    )
+    sample = options.read(X, y)
+    return answer(options.problem(sample, family, top_k), options, options.deadline)
+
+
+def compare(X: Any, y: Any, **options: Any) -> pd.DataFrame:
+    """Set the best rule of each family beside the best single column and the majority class.
+
+    Takes the options of `search` but `top_k`; `time_limit` is the total. With `negations`, the
+    rows for AND and OR come from one search, and both show its more readable form.
+
+    Returns
+    -------
+    DataFrame
+        Rows `majority`, `first`, `and`, `or` and `xor`; columns `correct`, `accuracy`,
+        `lowest_order`, `highest_order`, `n_ties`, `exact`, `upper_bound` and `rule`.
+
+    Examples
+    --------
+    >>> compare([[0, 0], [0, 1], [1, 0], [1, 1]], ["same", "apart", "apart", "same"])["accuracy"]
+    majority    0.50
+    first       0.50
+    and         0.75
+    or          0.75
+    xor         1.00
+    Name: accuracy, dtype: float64
+    """
+    checked = Options.of("compare", options)
+    sample = checked.read(X, y)
+    return comparison_table(sample, compare_families(sample, checked))
+
+
+def compare_families(sample: Sample, options: Options, top_k: int = 1) -> dict[str, SearchResult]:
+    """The results behind `compare`. With one column there is only `first`."""
+    families = ("and", "xor") if options.negations else FAMILIES
+    if sample.n_columns == 1 < options.min_order:
+        families = ()
+    problems = [options.problem(sample, family, top_k) for family in families]
+    results = {"first": answer(Problem(sample, "and", 1, 1, top_k), options, math.inf)}
+    for done, problem in enumerate(problems):
+        deadline = options.next_deadline(len(problems) - done)
+        results[problem.family] = answer(problem, options, deadline)
+    if options.negations and families:
+        features = tuple(map(_more_readable, results["and"].features))
+        results["and"] = results["or"] = replace(results["and"], features=features)
+    return results
+
+
+def _more_readable(feature: Feature) -> Feature:
+    """Of an AND and its equal OR: fewer negations, and then the positive class first."""
+    return min(feature, feature._by_de_morgan(), key=lambda f: (sum(f.negated), f.inverted))
+
+
+def comparison_table(sample: Sample, results: dict[str, SearchResult]) -> pd.DataFrame:
+    majority = max(sample.positive, sample.negative)
+    label, _ = sample.target.classes.outcomes(positive_first=majority == sample.positive)
+    share = majority / sample.total
+    rows: dict[str, tuple] = {
+        "majority": (
+            sample.in_callers_scale(majority), share, 0, 0, 1, True, share, f"always {label}"
+        )
+    }
+    for name in ("first", *FAMILIES):
+        rows[name] = (math.nan, math.nan, None, None, None, False, math.nan, "needs two columns")
+        if result := results.get(name):
+            orders = result.order_range or (None, None)
+            proof = result.exact, result.upper_bound
+            rows[name] = result.correct, result.accuracy, *orders, result.n_ties, *proof, str(result.best)
+    correct, accuracy, lowest, highest, n_ties, exact, upper_bound, rule = zip(*rows.values(), strict=True)
+    columns = {
+        "correct": correct,
+        "accuracy": accuracy,
+        "lowest_order": pd.array(lowest, "Int64"),
+        "highest_order": pd.array(highest, "Int64"),
+        "n_ties": pd.Series(n_ties, list(rows), object),  # a count can outgrow any fixed width
+        "exact": exact,
+        "upper_bound": upper_bound,
+        "rule": rule,
+    }
+    return RuleTable(columns, index=list(rows))
+
+
+def best_by_order(
+    X: Any, y: Any, family: str, *, max_order: int | None = 8, **options: Any
+) -> pd.DataFrame:
+    """The best rule of exactly one column, of exactly two, and so on up to `max_order`.
+
+    Takes the options of `compare`.
+
+    Returns
+    -------
+    DataFrame
+        Indexed by order, with columns `correct`, `accuracy`, `exact` and `rule`.
+
+    Examples
+    --------
+    >>> best_by_order([[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 0], "xor")
+           correct  accuracy  exact                                    rule
+    order
+    1            2       0.5   True  if x0 then 1, else 0 [x0 adds nothing]
+    2            4       1.0   True             if x0 XOR x1 then 1, else 0
+    """
+    checked = Options.of("best_by_order", {"min_order": 1, **options, "max_order": max_order})
+    problem = checked.problem(checked.read(X, y), family)
+    orders = pd.RangeIndex(problem.min_order, problem.max_order + 1, name="order")
+    rows = []
+    for order in orders:
+        deadline = checked.next_deadline(orders.stop - order)
+        result = answer(replace(problem, min_order=order, max_order=order), checked, deadline)
+        rows.append((result.correct, result.accuracy, result.exact, str(result.best)))
+    return RuleTable(rows, index=orders, columns=["correct", "accuracy", "exact", "rule"])

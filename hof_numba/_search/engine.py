@@ -1,0 +1,69 @@
+"""One problem from start to result."""
+
+import math
+from contextlib import closing
+
+import numpy as np
+
+from .feature import Confusion, Feature, Layout
+from .leaderboard import TIE_EFFORT, Entry, Leaderboard
+from .options import Options
+from .plans import solve, solve_exhaustively
+from .problem import Problem
+from .progress import Progress
+from .result import SearchResult
+from .runner import OutOfTimeError, Runner
+
+
+def answer(problem: Problem, options: Options, deadline: float) -> SearchResult:
+    def describe(entry: Entry) -> str:
+        feature = _feature(problem, entry, exact=False)
+        return f"{feature.accuracy:.1%}: {feature._rule()}"
+
+    sample, is_exhaustive = problem.sample, options.method == "exhaustive"
+    board = Leaderboard(problem, math.inf if is_exhaustive else TIE_EFFORT)
+    progress = Progress(problem.family.upper(), options.progress, deadline, describe)
+    with closing(progress), closing(Runner(board, options.threads, deadline, progress)) as runner:
+        try:
+            (solve_exhaustively if is_exhaustive else solve)(problem, runner)
+            unseen_bound, ties = 0, board.ties()
+        except OutOfTimeError:
+            unseen_bound, ties = runner.main_job.bound() if runner.main_job else sample.total, None
+
+    return SearchResult(
+        features=tuple(_feature(problem, e, exact=e.score >= unseen_bound) for e in board.entries),
+        baseline=max(sample.positive, sample.negative) / sample.total,
+        order_range=(ties.lowest_order, ties.highest_order) if ties else None,
+        n_ties=ties.n if ties else None,
+        exact=board.best_score >= unseen_bound,
+        upper_bound=max(board.best_score, unseen_bound) / sample.total,
+    )
+
+
+def _feature(problem: Problem, entry: Entry, exact: bool) -> Feature:
+    sample, (_, weights, everyone, split) = problem.sample, problem.sample.bitsets
+    rows, rows_without_each = problem.true_rows_and_without_each(entry.literals)
+    needless = problem.score(problem.weigh(rows_without_each)) >= entry.score
+
+    weighed = np.bitwise_count(rows ^ everyone if problem.complement else rows) * weights
+    hits, false_alarms = int(weighed[:split].sum()), -int(weighed[split:].sum())
+    misses, rejections = sample.positive - hits, sample.negative - false_alarms
+    constant = hits + false_alarms in (0, sample.total)
+    inverted = misses + false_alarms > hits + rejections
+    if inverted:
+        hits, false_alarms, misses, rejections = misses, rejections, hits, false_alarms
+
+    return Feature(
+        family=problem.family,
+        columns=tuple(sample.names[column] for column in entry.columns),
+        negated=tuple(map(bool, entry.negated)),
+        inverted=inverted,
+        constant=constant,
+        correct=sample.in_callers_scale(entry.score),
+        accuracy=entry.score / sample.total,
+        exact=exact,
+        _needless=tuple(needless.tolist()),
+        _confusion=Confusion(*map(sample.in_callers_scale, (hits, false_alarms, misses, rejections))),
+        _classes=sample.target.classes,
+        _layout=Layout(entry.columns, sample.n_columns, sample.named),
+    )

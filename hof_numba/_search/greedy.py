@@ -1,0 +1,40 @@
+"""Good subsets found quickly, so that pruning starts from a high bar."""
+
+import numpy as np
+
+from .._kernels.subsets import weigh_extensions
+from .problem import Problem
+from .runner import Runner
+
+_MOST_STEPS = 64
+
+
+def seed_greedily(problem: Problem, runner: Runner) -> None:
+    """Grow a subset one best literal at a time, for each class. Leaves at least one entry."""
+    for direction in (1, -1) if not problem.is_xor else (0,):
+        _grow(problem, runner, direction)
+
+
+def _grow(problem: Problem, runner: Runner, direction: int) -> None:
+    """Push the signed weight of the true rows up (1) or down (-1), or just raise the score (0)."""
+    chosen: list[int] = []
+    literals, height = problem.literals, None
+    while len(chosen) < problem.max_order:
+        signed = np.empty_like(literals)
+        weigh_extensions(problem.table, problem.true_rows(chosen), literals, signed)
+        scores = problem.score(signed)
+        heights = direction * signed if direction else scores
+        ranking = np.argsort(-heights, kind="stable")
+        if len(chosen) + 1 >= problem.min_order:
+            for i in ranking[: problem.top_k]:
+                runner.board.offer(int(scores[i]), [*chosen, int(literals[i])])
+            if height is not None and heights[ranking[0]] <= height:
+                return
+        height = heights[ranking[0]]
+        chosen.append(int(literals[ranking[0]]))
+        literals = literals[literals >> 1 != chosen[-1] >> 1]
+        if len(chosen) == _MOST_STEPS or runner.is_late:
+            break
+    if len(chosen) < problem.min_order:
+        chosen += literals[:: problem.forms][: problem.min_order - len(chosen)].tolist()
+        runner.board.offer(problem.score_of(chosen), chosen)

@@ -1,0 +1,111 @@
+"""Correlations of chosen subsets, or of all of them, with the paper's signs."""
+
+import numbers
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .._inputs import check_choice
+from .._kernels.bitsets import Integers
+from .._kernels.jit import prange_threads
+from .._kernels.spectrum import fill_block, fill_blocks_in_parallel
+from .._kernels.subsets import weigh_masks, weigh_masks_in_parallel
+from .._kernels.vectors import aligned_empty
+from .._memory import check_fits
+from .problem import FAMILIES, Problem
+from .sample import Sample
+from .walks import SpectrumWalk
+
+_WORTH_THREADS = 1_000_000  # units of work
+_WORDS_PER_ROUND = 20_000_000  # Ctrl-C is seen between rounds
+
+
+def score_masks(X: Any, y: Any, family: str, masks: Any) -> NDArray[np.float64]:
+    """The correlation with the label, from -1 to 1, of each of the given subsets.
+
+    Bit i of a mask is column i. AND and OR count as +1 when true, XOR on an even count, and the
+    label that sorts last is +1. A subset's accuracy is `(1 + abs(correlation)) / 2`.
+
+    Examples
+    --------
+    >>> score_masks([[0, 0], [0, 1], [1, 0], [1, 1]], [0, 0, 0, 1], "and", [0b01, 0b11])
+    array([0.5, 1. ])
+    """
+    problem = _problem(X, y, family)
+    shape, flat = np.shape(masks), _read_masks(masks, problem.sample.n_columns)
+    table, signed = problem.table, np.empty(len(flat), np.int64)
+    n_words = len(table.start)
+    per_round = 64 + _WORDS_PER_ROUND // (n_words + 64)
+    with prange_threads() as threads:
+        rows = aligned_empty((threads, n_words), np.uint64)
+        for start in range(0, len(flat), per_round):
+            part = slice(start, start + per_round)
+            if threads > 1 and len(flat) * (n_words + 64) > _WORTH_THREADS:
+                weigh_masks_in_parallel(tuple(table), flat[part], rows, signed[part])
+            else:
+                weigh_masks(table, flat[part], rows[0], signed[part])
+    return _correlations(problem, signed.astype(np.float64)).reshape(shape)
+
+
+def score_all(X: Any, y: Any, family: str) -> NDArray[np.float64]:
+    """`score_masks` for all 2^n masks in order, by a transform.
+
+    Examples
+    --------
+    >>> score_all([[0, 0], [0, 1], [1, 0], [1, 1]], [1, 0, 0, 1], "xor")
+    array([0., 0., 0., 1.])
+    """
+    problem = _problem(X, y, family)
+    sample = problem.sample
+    check_fits(
+        8 * 2**sample.n_columns,
+        f"The 2^{sample.n_columns} scores of {sample.n_columns} columns",
+        "Use search to find the best subset, or score_masks for chosen ones.",
+    )
+    walk = SpectrumWalk(problem, np.float64)  # whole numbers of this size add exactly
+    blocks = aligned_empty((max(1, 2**sample.n_columns // walk.block), walk.block), np.float64)
+    with prange_threads() as threads:
+        if threads > 1 and walk.cost > _WORTH_THREADS:
+            fill_blocks_in_parallel(tuple(walk.rows), blocks)
+        else:
+            for b, block in enumerate(blocks):
+                fill_block(walk.rows, b * walk.block, block)
+    sums = blocks.ravel()[: 2**sample.n_columns]
+    if problem.is_xor:  # the transform gives even rows less odd rows directly
+        return np.divide(sums, sample.total, out=sums)
+    return _correlations(problem, sums)
+
+
+def _problem(X: Any, y: Any, family: str) -> Problem:
+    check_choice("family", family, FAMILIES)
+    sample = Sample.read(X, y)
+    return Problem(sample, family, 0, sample.n_columns)
+
+
+def _correlations(problem: Problem, signed: NDArray[np.float64]) -> NDArray[np.float64]:
+    """Convert, in place, the signed weights of the rows where the kernels' AND or XOR is true."""
+    sample = problem.sample
+    sign = 1 if problem.family == "and" else -1
+    signed *= 2 * sign
+    signed += sign * (sample.negative - sample.positive)
+    signed /= sample.total
+    signed += 0.0  # no -0.0
+    return signed
+
+
+def _read_masks(masks: Any, n_columns: int) -> Integers:
+    # A list may mix numbers above and below 2^63, which NumPy would round to floats.
+    array = masks if isinstance(masks, np.ndarray) else np.array(masks, dtype=object)
+    if array.dtype.kind not in "iu":
+        for mask in array.flat:
+            if not isinstance(mask, numbers.Integral) or isinstance(mask, bool):
+                raise TypeError(f"masks must be whole numbers, with bit i for column i, not {mask!r}.")
+    n_bits = min(n_columns, 64)
+    for mask in (int(array.min()), int(array.max())) if array.size else ():
+        if not 0 <= mask < 2**n_bits:
+            raise ValueError(
+                f"The mask {mask} is outside 0 to 2^{n_bits} - 1. "
+                f"X has {n_columns} columns, and a mask has one bit for each of the first {n_bits}."
+            )
+    return array.astype(np.uint64).ravel().view(np.int64)

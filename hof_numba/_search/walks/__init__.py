@@ -1,0 +1,9 @@
+"""Ways to visit the subsets. Each prepares its kernel's arrays and says how far it has come."""
+
+from .base import Piece, Walk
+from .conjunctions import ConjunctionWalk
+from .parities import ParityWalk
+from .spectrum import SpectrumWalk
+from .subsets import SubsetWalk
+
+__all__ = ["ConjunctionWalk", "ParityWalk", "Piece", "SpectrumWalk", "SubsetWalk", "Walk"]

@@ -1,0 +1,83 @@
+"""The pruned walk for AND and OR: one tree for each class that a true AND could predict."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ..._kernels.bitsets import Integers
+from ..._kernels.conjunctions import UNOPENED, Goal, Scratch, Stack, walk_conjunctions
+from ..._kernels.turn import Turn
+from ..._kernels.vectors import aligned_empty
+from ..problem import Problem
+from .base import Piece, Walk
+
+_FIRST_LEVELS = 16
+_MOST_CUTS = 8
+
+
+@dataclass
+class _Piece(Piece):
+    n_children: Integers
+    children: Integers
+    bounds: Integers
+    n_idle: Integers
+    idle: Integers
+    goal: int
+
+    def deepen(self) -> None:
+        for name in ("cursor", "stop", "n_children", "children", "bounds", "n_idle"):
+            levels = getattr(self, name)
+            setattr(self, name, np.concatenate([levels, levels]))
+
+
+class ConjunctionWalk(Walk):
+    def __init__(self, problem: Problem) -> None:
+        super().__init__(problem)
+        sample = problem.sample
+        columns, signed_weights, _, split = sample.bitsets
+        weights = np.abs(signed_weights, out=aligned_empty(len(signed_weights), np.int64))
+        table = columns, weights, problem.literals, problem.complement
+        positives, negatives = (0, split), (split, len(weights))
+        # A subset that gets exactly half right does so both ways, and must count once.
+        self.goals = (
+            Goal(*table, positives, negatives, sample.negative, (sample.total + 1) // 2),
+            Goal(*table, negatives, positives, sample.positive, sample.total // 2 + 1),
+        )
+
+    def roots(self) -> list[Piece]:
+        levels, n = min(self.problem.max_order + 1, _FIRST_LEVELS), len(self.problem.literals)
+        shapes = [levels, levels, levels, (levels, n), (levels, n), levels, n]
+        return [
+            _Piece(UNOPENED, *(np.empty(shape, np.int64) for shape in shapes), goal)  # type: ignore[call-arg, arg-type]
+            for goal in range(len(self.goals))
+        ]
+
+    def longest_hit(self, piece: Piece) -> int:
+        return max(len(piece.cursor), self.problem.min_order)
+
+    def advance(self, piece: Any, turn: Turn, hits: Integers) -> None:
+        everyone, n_columns = self.problem.sample.bitsets.everyone, self.problem.sample.n_columns
+        words = aligned_empty((len(piece.cursor) + 1, len(everyone)), np.uint64)
+        words[0] = everyone
+        sizes = 2 * n_columns, 2 * n_columns, _MOST_CUTS, n_columns
+        scratch = Scratch(words[:-1], words[-1], *(np.empty(size, np.int64) for size in sizes))
+        stack = Stack(*(getattr(piece, name) for name in Stack._fields))
+        walk_conjunctions(self.goals[piece.goal], stack, scratch, turn, hits)
+        if turn.depth + 1 == len(piece.cursor) <= self.problem.max_order:
+            piece.deepen()
+
+    def bound(self, piece: Any) -> int:
+        if piece.depth == UNOPENED:
+            return self.problem.sample.total
+        waiting = (piece.bounds[d, piece.cursor[d] : piece.stop[d]] for d in piece.open_levels())
+        return max((int(bounds.max()) for bounds in waiting), default=0)
+
+    def share(self, piece: Any) -> float:
+        if piece.depth == UNOPENED:
+            return 0.5
+        left, child_share = 0.0, 0.5
+        for level in range(piece.depth + 1):
+            child_share /= max(1, piece.n_children[level])
+            left += child_share * (piece.stop[level] - piece.cursor[level])
+        return left

@@ -1,0 +1,62 @@
+"""The pruned walk for XOR."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ..._kernels.bitsets import Integers
+from ..._kernels.column_order import order_columns, permute_bits
+from ..._kernels.parities import Merges, plan_merges, walk_parities
+from ..._kernels.turn import LITERALS, Turn
+from ..problem import Problem
+from .base import Piece, Walk
+
+
+@dataclass
+class _Piece(Piece):
+    bounds: Integers
+
+
+class ParityWalk(Walk):
+    def __init__(self, problem: Problem) -> None:
+        super().__init__(problem)
+        keys, weights = problem.sample.distinct_rows
+        self.columns = _deciding_order(keys, problem.sample.n_columns)
+        permuted = np.empty_like(keys)
+        permute_bits(keys, self.columns, permuted)
+        order = np.argsort(permuted)
+        self.weights = weights[order]
+        self.merges = _plan(permuted[order], len(self.columns))
+
+    def roots(self) -> list[Piece]:
+        cursor, stop, bounds = np.zeros((3, len(self.columns)), np.int64)
+        stop[0], bounds[0] = 2, self.problem.sample.ceiling
+        return [_Piece(0, cursor, stop, bounds)]
+
+    def advance(self, piece: Any, turn: Turn, hits: Integers) -> None:
+        values = np.concatenate([self.weights, self.merges.left])
+        walk_parities(self.merges, values, piece.cursor, piece.stop, piece.bounds, turn, hits)
+        found = hits[: turn.n_hits, LITERALS:]
+        found[:] = 2 * self.columns.take(found >> 1, mode="clip")  # unused places hold anything
+
+    def bound(self, piece: Any) -> int:
+        return int(piece.bounds[piece.open_levels()].max(initial=0))
+
+    def share(self, piece: Piece) -> float:
+        waiting = (piece.stop - piece.cursor)[: piece.depth + 1]
+        return float(waiting @ 0.5 ** np.arange(1, piece.depth + 2))
+
+
+def _plan(keys: Integers, n_columns: int) -> Merges:
+    """Sorted neighbours join once the highest column in which they differ is decided."""
+    columns = np.searchsorted(1 << np.arange(1, n_columns), keys[1:] ^ keys[:-1], side="right")
+    gaps = np.argsort(columns.astype(np.int8), kind="stable")
+    first = np.searchsorted(columns[gaps], np.arange(n_columns + 1))
+    merges = Merges(first, *(np.empty_like(gaps) for _ in range(3)))
+    plan_merges(keys, gaps, np.tile(np.arange(len(keys)), (2, 1)), merges)
+    return merges
+
+
+def _deciding_order(keys: Integers, n_columns: int) -> Integers:
+    return np.arange(n_columns)

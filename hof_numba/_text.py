@@ -1,0 +1,63 @@
+"""Words for people, with users' own text kept as text."""
+
+import html
+import inspect
+import re
+import warnings
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+_PACKAGE_FOLDER = str(Path(__file__).parent)
+_LATEX = {
+    **{special: "\\" + special for special in "&%$#_{}"},
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+}
+
+
+def warn(message: str, category: type[Warning] = UserWarning) -> None:
+    """Warn at the caller's own line, however deep in the package we are."""
+    level, frame = 1, inspect.currentframe()
+    while frame and frame.f_code.co_filename.startswith(_PACKAGE_FOLDER):
+        level, frame = level + 1, frame.f_back
+    warnings.warn(message, category, stacklevel=level)
+
+
+def for_html(text: Any) -> str:
+    return _without_mathjax(html.escape(str(text)))
+
+
+def _without_mathjax(markup: str) -> str:
+    """Jupyter typesets what stands between two dollar signs, unless a tag parts them."""
+    return re.sub(r"[$\\]", r"<span>\g<0></span>", markup)
+
+
+def for_latex(text: Any) -> str:
+    return "".join(_LATEX.get(character, character) for character in str(text))
+
+
+def for_plot(text: Any) -> str:
+    return str(text).replace("$", r"\$")
+
+
+class RuleTable(pd.DataFrame):
+    """A DataFrame that is displayed with its rules whole, where pandas would cut them short."""
+
+    @property
+    def _constructor(self) -> type:
+        return RuleTable
+
+    def __repr__(self) -> str:
+        with pd.option_context("display.max_colwidth", None):
+            return super().__repr__()
+
+    def _repr_html_(self) -> str | None:
+        with pd.option_context("display.max_colwidth", None):
+            markup = super()._repr_html_()
+        return markup and _without_mathjax(markup)

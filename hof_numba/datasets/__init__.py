@@ -1,0 +1,56 @@
+"""Tables from the UCI Machine Learning Repository, with their credits."""
+
+from importlib import resources
+
+import pandas as pd
+
+from .._inputs import suggestion
+from .._text import RuleTable
+from . import _pima
+from ._catalog import SOURCES
+
+__all__ = ["catalog", "load"]
+
+
+def load(name: str) -> tuple[pd.DataFrame, pd.Series]:
+    """A table from `catalog` as `(X, y)`, with its nominal columns as categoricals.
+
+    Examples
+    --------
+    >>> X, y = load("heart")
+    >>> X.shape, y.name
+    ((270, 13), 'disease')
+    """
+    if name not in SOURCES:
+        raise ValueError(f"There is no data set {name!r}. {suggestion(name, SOURCES)}")
+    source = SOURCES[name]
+    table = _pima.read() if name == "pima" else _read_bundled(name)
+    y = table.pop(table.columns[-1])
+    for column in table:
+        if column in source.ordered:
+            table[column] = pd.Categorical(table[column], source.ordered[column], ordered=True)
+        elif column in source.nominal or not pd.api.types.is_numeric_dtype(table[column]):
+            table[column] = table[column].astype("category")
+    return table, y
+
+
+def catalog() -> pd.DataFrame:
+    """Every table that `load` knows, with its size, credit and licence."""
+    rows = {
+        name: {
+            "title": source.title,
+            "rows": source.rows,
+            "task": source.task,
+            "credit": source.credit,
+            "doi": f"10.24432/{source.doi}" if source.doi else "",
+            "licence": "CC BY 4.0" if source.doi else "unknown",
+            "note": source.note,
+        }
+        for name, source in SOURCES.items()
+    }
+    return RuleTable(list(rows.values()), index=pd.Index(rows, name="name"))
+
+
+def _read_bundled(name: str) -> pd.DataFrame:
+    with (resources.files(__name__) / "data" / f"{name}.csv.gz").open("rb") as file:
+        return pd.read_csv(file, compression="gzip", keep_default_na=False, na_values=[""])

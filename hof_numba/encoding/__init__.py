@@ -1,0 +1,1 @@
+"""Codes that turn a column into numbers."""

@@ -1,0 +1,102 @@
+"""A scikit-learn transformer that fits one code to each column."""
+
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from sklearn.base import TransformerMixin
+from sklearn.utils.validation import check_is_fitted
+
+from .._estimators import TableEstimator, distinct_names
+from .._inputs import as_labels, as_weights
+from .._memory import check_fits
+from ._categories import Code
+from ._columns import Column
+from ._cuts import read_target
+
+
+class ColumnEncoder(TransformerMixin, TableEstimator):
+    _output_type: type = np.float64
+
+    def _check_parameters(self) -> None:
+        """Refuse bad parameters, once the columns are known."""
+
+    def _uses_labels(self) -> bool:
+        return False
+
+    def _fit_code(self, column: Column) -> Code:
+        raise NotImplementedError
+
+    def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
+        """Learn each column's code. A row of weight 0 is as good as absent."""
+        frame = as_frame(self._first_table(X))
+        self._check_parameters()
+        rows = X if isinstance(X, pd.DataFrame) else np.empty((len(frame), 0))
+        weights = np.ones(len(frame)) if sample_weight is None else as_weights(sample_weight, rows)
+        kept = weights > 0
+        target = None
+        if y is not None and self._uses_labels():
+            target = read_target(as_labels(y, rows)[kept])
+        frame, weights = (frame if kept.all() else frame[kept]), weights[kept]
+        self._codes = [
+            self._fit_code(Column(_column(frame, j), weights, target))
+            for j in range(frame.shape[1])
+        ]
+        self._edges = np.cumsum([0, *(len(code.names("")) for code in self._codes)]).tolist()
+        return self
+
+    def transform(self, X: Any) -> Any:
+        """The columns' codes side by side. `get_feature_names_out` names them."""
+        return self._encode(as_frame(self._later_table(X)))
+
+    def _encode(self, frame: pd.DataFrame) -> NDArray:
+        edges = self._edges
+        check_fits(
+            len(frame) * edges[-1] * np.dtype(self._output_type).itemsize,
+            f"{len(frame):,} rows of {edges[-1]:,} columns",
+            "Leave out the columns that have very many values, or use the binary code.",
+        )
+        outputs: NDArray = np.empty((len(frame), edges[-1]), self._output_type, order="F")
+        for j, code in enumerate(self._codes):
+            outputs[:, edges[j] : edges[j + 1]] = code.encode(_column(frame, j))
+        return outputs
+
+    def get_feature_names_out(self, input_features: Any = None) -> NDArray[np.object_]:
+        """The names of the output columns."""
+        pairs = zip(self._input_names(input_features), self._codes, strict=True)
+        return distinct_names([name for column, code in pairs for name in code.names(column)])
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "_edges")
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = True
+        return tags
+
+
+class InvertibleEncoder(ColumnEncoder):
+    def inverse_transform(self, X: Any) -> NDArray:
+        """The values back. Missing and unseen values come back as missing."""
+        check_is_fitted(self)
+        if isinstance(X, pd.DataFrame) and set(X) == set(self.get_feature_names_out()):
+            X = X[self.get_feature_names_out()]
+        outputs, edges = np.asarray(X, np.float64), self._edges
+        if outputs.ndim != 2 or outputs.shape[1] != edges[-1]:
+            raise ValueError(f"X must have {edges[-1]} columns, but has shape {outputs.shape}.")
+        parts = (outputs[:, edges[j] : edges[j + 1]] for j in range(len(self._codes)))
+        return np.column_stack([c.decode(p) for c, p in zip(self._codes, parts, strict=True)])
+
+
+def as_frame(table: Any) -> pd.DataFrame:
+    return table if isinstance(table, pd.DataFrame) else pd.DataFrame(table)
+
+
+def _column(frame: pd.DataFrame, place: int) -> pd.Series:
+    column = frame.iloc[:, place]
+    if isinstance(column.dtype, pd.SparseDtype):
+        return column.sparse.to_dense()
+    if column.dtype == object:  # one marker for None, NaN, NaT and pd.NA
+        return column.where(column.notna(), np.nan)
+    return column

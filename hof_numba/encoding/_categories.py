@@ -1,0 +1,198 @@
+"""Codes for a column with a fixed list of values. Binarizer and the encoders share them."""
+
+import numbers
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from ._columns import MISSING, UNSEEN, Column, places_among, show
+
+
+class Code(ABC):
+    """How one column becomes several."""
+
+    @abstractmethod
+    def names(self, column: str) -> list[str]:
+        """What the outputs are called if the input is called `column`."""
+
+    @abstractmethod
+    def encode(self, values: pd.Series) -> NDArray:
+        """One row for each value, one column for each name."""
+
+    def decode(self, outputs: NDArray[np.float64]) -> NDArray:
+        """The values back, with None where the outputs stand for no known value."""
+        raise TypeError("This code loses information, so it has no inverse.")
+
+
+@dataclass
+class CategoryCode(Code):
+    categories: list[Any]
+
+    def places(self, values: pd.Series) -> NDArray[np.intp]:
+        return places_among(values, self.categories)
+
+    def values_at(self, places: NDArray) -> NDArray[np.object_]:
+        known = (places >= 0) & (places < len(self.categories))
+        choices = np.fromiter([*self.categories, None], object)
+        return choices[np.where(known, places, -1).astype(np.intp)]
+
+
+class OneHotCode(CategoryCode):
+    def names(self, column: str) -> list[str]:
+        return [f"{column} = {show(value)}" for value in self.categories]
+
+    def encode(self, values: pd.Series) -> NDArray:
+        return self.places(values)[:, None] == np.arange(len(self.categories))
+
+    def decode(self, outputs: NDArray[np.float64]) -> NDArray:
+        is_on = outputs > 0.5
+        return self.values_at(np.where(is_on.sum(axis=1) == 1, is_on @ range(is_on.shape[1]), -1))
+
+
+class FlagCode(OneHotCode):
+    """One-hot for a single value: the later of a column's two."""
+
+    def names(self, column: str) -> list[str]:
+        return [column] if self.categories[0] is True else super().names(column)
+
+
+class SignCode(CategoryCode):
+    """Two values as -1 and +1, and anything else as 0."""
+
+    def names(self, column: str) -> list[str]:
+        return FlagCode(self.categories[-1:]).names(column)
+
+    def encode(self, values: pd.Series) -> NDArray:
+        places = self.places(values)
+        return np.select([places < 0, places == len(self.categories) - 1], [0, 1], -1)[:, None]
+
+    def decode(self, outputs: NDArray[np.float64]) -> NDArray:
+        signs = outputs[:, 0]
+        return self.values_at(np.select([signs > 0, signs < 0], [len(self.categories) - 1, 0], -1))
+
+
+class ThermometerCode(CategoryCode):
+    def names(self, column: str) -> list[str]:
+        return [f"{column} >= {show(value)}" for value in self.categories]
+
+    def encode(self, values: pd.Series) -> NDArray:
+        places, levels = self.places(values), self.categories
+        if all(isinstance(level, numbers.Real) for level in levels) and levels == sorted(levels):
+            # A new number still has its place on the scale, so the names stay true.
+            for row in np.flatnonzero(places == UNSEEN):
+                if isinstance(number := values.iloc[row], numbers.Real):
+                    places[row] = np.searchsorted(levels, float(number)) - 1
+        return places[:, None] >= np.arange(len(levels))
+
+    def decode(self, outputs: NDArray[np.float64]) -> NDArray:
+        return self.values_at((outputs > 0.5).sum(axis=1) - 1)
+
+
+class NumericCode(CategoryCode):
+    def names(self, column: str) -> list[str]:
+        return [column]
+
+    def encode(self, values: pd.Series) -> NDArray:
+        places = self.places(values)
+        steps = np.select([places == MISSING, places == UNSEEN], [np.nan, 0], places + 1)
+        return steps[:, None] / max(1, len(self.categories))
+
+    def decode(self, outputs: NDArray[np.float64]) -> NDArray:
+        return self.values_at(np.rint(outputs[:, 0] * len(self.categories)) - 1)
+
+
+@dataclass
+class BinaryCode(CategoryCode):
+    """The value's number in the fewest bits, lowest bit first."""
+
+    counts_missing: bool  # as number 0, before all the values
+    most_common: int  # the place of the value that stands in for one without a number
+
+    @classmethod
+    def fit(cls, column: Column, categories: list[Any], impute: bool) -> "BinaryCode":
+        most_common = categories.index(column.most_common()) if column.distinct else 0
+        return cls(categories, column.has_missing and not impute, most_common)
+
+    @property
+    def n_numbers(self) -> int:
+        return len(self.categories) + self.counts_missing
+
+    @property
+    def n_bits(self) -> int:
+        return max(0, self.n_numbers - 1).bit_length()
+
+    def names(self, column: str) -> list[str]:
+        names = []
+        for bit in range(self.n_bits):
+            numbered = enumerate(self.categories, start=self.counts_missing)
+            ones = [show(value) for number, value in numbered if number >> bit & 1]
+            if len(ones) == 1:
+                names.append(f"{column} = {ones[0]}")
+            elif self.n_numbers <= 6:
+                names.append(f"{column} in {{{', '.join(ones)}}}")
+            else:
+                names.append(f"{column} bit {bit}")
+        return names
+
+    def encode(self, values: pd.Series) -> NDArray:
+        places, stand_in = self.places(values), self.most_common + self.counts_missing
+        for_missing = 0 if self.counts_missing else stand_in
+        for_unseen = self.n_numbers if self.n_numbers < 2**self.n_bits else stand_in
+        cases = [places == MISSING, places == UNSEEN]
+        numbers = np.select(cases, [for_missing, for_unseen], places + self.counts_missing)
+        return numbers[:, None] >> np.arange(self.n_bits) & 1 == 1
+
+    def decode(self, outputs: NDArray[np.float64]) -> NDArray:
+        return self.values_at((outputs > 0.5) @ 2 ** np.arange(self.n_bits) - self.counts_missing)
+
+
+@dataclass
+class WithIndicator(Code):
+    """Another code, and one more output that says whether the value is missing."""
+
+    code: Code
+
+    @classmethod
+    def if_needed(cls, code: Code, column: Column) -> Code:
+        return cls(code) if column.has_missing else code
+
+    def names(self, column: str) -> list[str]:
+        return [*self.code.names(column), f"{column} is missing"]
+
+    def encode(self, values: pd.Series) -> NDArray:
+        return np.column_stack([self.code.encode(values), values.isna().to_numpy()])
+
+    def decode(self, outputs: NDArray[np.float64]) -> NDArray:
+        return np.where(outputs[:, -1] > 0.5, np.array(None), self.code.decode(outputs[:, :-1]))
+
+
+@dataclass
+class WithStandIn(Code):
+    """Another code, which sees a stand-in wherever the value is missing."""
+
+    code: Code
+    stand_in: Any
+
+    def names(self, column: str) -> list[str]:
+        return self.code.names(column)
+
+    def encode(self, values: pd.Series) -> NDArray:
+        outputs = self.code.encode(values)
+        outputs[values.isna().to_numpy()] = self.code.encode(pd.Series([self.stand_in]))
+        return outputs
+
+    def decode(self, outputs: NDArray[np.float64]) -> NDArray:
+        return self.code.decode(outputs)
+
+
+MISSING_RULES = ("indicator", "impute")
+
+
+def handling_missing(code: Code, column: Column, missing: str) -> Code:
+    if missing == "impute":
+        return WithStandIn(code, column.most_common())
+    return WithIndicator.if_needed(code, column)

@@ -1,0 +1,105 @@
+"""Codes for a column of quantities. Binarizer and the encoders share them."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from ._categories import Code, WithIndicator
+from ._columns import Column
+from ._cuts import find_cuts, finite_mean
+from ._scales import RankScale, Scale
+
+
+@dataclass
+class ThresholdCode(Code):
+    """One bit for each cut: strictly above it."""
+
+    scale: Scale
+    cuts: list[float]
+    stand_in: float  # for a missing value; NaN is above no cut
+
+    @classmethod
+    def fit(
+        cls, column: Column, scale: Scale, threshold: str | list[float], n_cuts: int, missing: str
+    ) -> Code:
+        """`threshold` is a rule, or the cuts themselves."""
+        numbers, stand_in = scale.numbers(column.values), np.nan
+        if missing == "impute":
+            stand_in = finite_mean(numbers, column.weights)
+            if isinstance(scale, RankScale) and column.distinct:
+                stand_in = scale.categories.index(column.most_common())
+            numbers = np.where(np.isnan(numbers), stand_in, numbers)
+
+        if isinstance(threshold, str):
+            known = ~np.isnan(numbers)
+            numbers, weights = numbers[known], column.weights[known]
+            target = None if column.target is None else column.target[known]
+            digits = 6 if threshold == "mean" else 12
+            threshold = [
+                scale.tidy(cut, *_neighbours(numbers, cut), digits)
+                for cut in find_cuts(numbers, weights, target, threshold, n_cuts)
+            ]
+        code = cls(scale, threshold, stand_in)
+        return code if missing == "impute" else WithIndicator.if_needed(code, column)
+
+    def names(self, column: str) -> list[str]:
+        return [f"{column} > {self.scale.text(cut)}" for cut in self.cuts]
+
+    def encode(self, values: pd.Series) -> NDArray:
+        numbers = self.scale.numbers(values)
+        return np.where(np.isnan(numbers), self.stand_in, numbers)[:, None] > np.array(self.cuts)
+
+
+def _neighbours(numbers: NDArray[np.float64], cut: float) -> tuple[float, float]:
+    return numbers[numbers <= cut].max(initial=-np.inf), numbers[numbers > cut].min(initial=np.inf)
+
+
+@dataclass
+class BinCode(Code):
+    """One-hot intervals. A breakpoint belongs to the interval that it starts."""
+
+    scale: Scale
+    breakpoints: list[float]
+
+    def names(self, column: str) -> list[str]:
+        texts = [self.scale.text(point) for point in self.breakpoints]
+        between = [f"{low} <= {column} < {high}" for low, high in pairwise(texts)]
+        return [f"{column} < {texts[0]}", *between, f"{column} >= {texts[-1]}"]
+
+    def encode(self, values: pd.Series) -> NDArray:
+        numbers = self.scale.numbers(values)
+        bins = np.searchsorted(self.breakpoints, numbers, side="right")
+        bins[~self.scale.holds(numbers)] = -1
+        return bins[:, None] == np.arange(len(self.breakpoints) + 1)
+
+
+@dataclass
+class StandardCode(Code):
+    mean: float
+    deviation: float
+
+    @classmethod
+    def fit(cls, column: Column) -> "StandardCode":
+        numbers = Scale().numbers(column.values)
+        if np.isinf(numbers).any():
+            raise ValueError(
+                f"Column {column.name!r} holds an infinity, which has no standard score. "
+                "Replace it with a number or a missing value."
+            )
+        size = np.nanmax(np.abs(numbers), initial=0.0) or 1.0  # so that squares cannot overflow
+        mean = finite_mean(numbers / size, column.weights)
+        deviation = finite_mean((numbers / size - mean) ** 2, column.weights) ** 0.5
+        is_constant = deviation < 8 * np.finfo(float).eps  # what is left is rounding
+        return cls(mean * size, 1.0 if is_constant else deviation * size)
+
+    def names(self, column: str) -> list[str]:
+        return [column]
+
+    def encode(self, values: pd.Series) -> NDArray:
+        return (Scale().numbers(values)[:, None] - self.mean) / self.deviation
+
+    def decode(self, outputs: NDArray[np.float64]) -> NDArray:
+        return outputs[:, 0] * self.deviation + self.mean

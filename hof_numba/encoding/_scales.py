@@ -1,0 +1,102 @@
+"""Columns whose values have an order, as numbers to cut, and cuts as text that stays true."""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from .._inputs import is_ordered, plain
+from ._columns import places_among, show
+
+_NUMBER_KINDS = {"integer", "floating", "mixed-integer-float", "decimal", "boolean", "empty"}
+_DATE_KINDS = {"datetime64", "datetime", "date"}
+_MICROSECONDS = (86_400e6, 60e6, 1e6, 1e3, 1.0)  # in a day, a minute, a second, ...
+
+
+class Scale:
+    """Plain numbers."""
+
+    def numbers(self, values: pd.Series) -> NDArray[np.float64]:
+        """NaN where missing."""
+        try:
+            return values.to_numpy(dtype=np.float64, na_value=np.nan)
+        except (TypeError, ValueError) as error:
+            raise type(error)(
+                f"Column {plain(values.name)!r} must hold numbers: {error}. "
+                "Mend that cell, or give the column a code for categories."
+            ) from None
+
+    def holds(self, numbers: NDArray[np.float64]) -> NDArray[np.bool_]:
+        """Which of the numbers stand for a value on this scale."""
+        return ~np.isnan(numbers)
+
+    def tidy(self, cut: float, below: float, above: float, digits: int) -> float:
+        """A cut that prints shortly and exactly, and still lies in `[below, above)`."""
+        rounded = (float(f"{cut:.{n}g}") for n in range(digits, 18))
+        return next((value for value in rounded if below <= value < above), cut)
+
+    def text(self, cut: float) -> str:
+        return show(float(cut))
+
+
+@dataclass
+class RankScale(Scale):
+    """An ordered category. A value outside its categories is above no cut."""
+
+    categories: list[Any]
+
+    def numbers(self, values: pd.Series) -> NDArray[np.float64]:
+        return np.where(values.isna(), np.nan, places_among(values, self.categories))
+
+    def holds(self, numbers: NDArray[np.float64]) -> NDArray[np.bool_]:
+        return numbers >= 0
+
+    def tidy(self, cut: float, below: float, above: float, digits: int) -> float:
+        return math.floor(cut)
+
+    def text(self, cut: float) -> str:
+        return show(self.categories[int(cut)])
+
+
+@dataclass
+class TimeScale(Scale):
+    """Dates, or durations, in microseconds."""
+
+    origin: Any  # midnight of 1970-01-01 in the column's time zone, or no time at all
+
+    def numbers(self, values: pd.Series) -> NDArray[np.float64]:
+        if values.isna().all():
+            return np.full(len(values), np.nan)
+        convert = pd.to_timedelta if isinstance(self.origin, pd.Timedelta) else pd.to_datetime
+        try:
+            return super().numbers((convert(values) - self.origin) / pd.Timedelta(1, "us"))
+        except (TypeError, ValueError) as error:
+            raise ValueError(
+                f"Column {plain(values.name)!r} must hold times like those at fit: {error}."
+            ) from None
+
+    def tidy(self, cut: float, below: float, above: float, digits: int) -> float:
+        rounded = (cut // unit * unit for unit in _MICROSECONDS)
+        return next((value for value in rounded if value >= below), cut)
+
+    def text(self, cut: float) -> str:
+        return show(self.origin + pd.Timedelta(int(cut), "us"))
+
+
+def scale_of(values: pd.Series) -> Scale | None:
+    """None for text and unordered categories."""
+    if is_ordered(values):
+        return RankScale([plain(value) for value in values.cat.categories])
+    if isinstance(values.dtype, pd.CategoricalDtype):
+        return None
+    present = values.dropna()
+    kind = pd.api.types.infer_dtype(present)
+    if kind in _DATE_KINDS and len(present):
+        zone = getattr(present.iloc[0], "tzinfo", None)
+        return TimeScale(pd.Timestamp("1970-01-01", tz=zone).as_unit("us"))
+    if kind.startswith("timedelta"):
+        return TimeScale(pd.Timedelta(0, "us"))
+    return Scale() if kind in _NUMBER_KINDS else None

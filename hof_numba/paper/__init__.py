@@ -1,0 +1,1 @@
+from ._recipe import encode

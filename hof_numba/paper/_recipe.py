@@ -1,0 +1,59 @@
+"""The encoding that gives the paper's number of bits on all ten of its tables.
+
+The paper names no thresholds, no order of categories and no treatment of missing values.
+"""
+
+from dataclasses import dataclass
+
+import pandas as pd
+
+from .. import datasets
+from .._inputs import check_choice
+from ..encoding._binarizer import Binarizer
+from ..encoding._cuts import RULES
+from ..encoding._encoders import BinaryEncoder, ThresholdEncoder
+
+
+@dataclass(frozen=True)
+class _Departure:
+    """How one table departs from the common recipe."""
+
+    every_column: BinaryEncoder | None = None
+    fills_by_class: bool = False
+
+
+_DEPARTURES = {
+    # The score itself, 1 to 10, in four bits.
+    "wbc1": _Departure(every_column=BinaryEncoder(range(11), missing="impute")),
+    # This leaks the label, but no other treatment that we know gives the published row.
+    "voting": _Departure(fills_by_class=True),
+}
+
+
+def encode(name: str, threshold: str = "entropy") -> tuple[pd.DataFrame, pd.Series]:
+    """A bundled two-class table as `(bits, y)`, encoded as the paper's were.
+
+    Nominal columns are written in binary, with missing as a value of its own. Numeric columns
+    get one cut by `threshold`, with the mean in place of a missing value.
+
+    Voting's missing votes are filled from the row's own class, which leaks the label. For
+    held-out accuracy, use `Binarizer` on the raw table.
+
+    Examples
+    --------
+    >>> bits, y = encode("heart")
+    >>> bits.shape
+    (270, 16)
+    """
+    check_choice("threshold", threshold, RULES)
+    X, y = datasets.load(name)
+    if y.nunique() != 2:
+        raise ValueError(f"{name!r} has {y.nunique()} classes, and the recipe is for two.")
+    departure = _DEPARTURES.get(name, _Departure())
+    if departure.fills_by_class:
+        X = X.fillna(X.groupby(y).transform(lambda votes: votes.mode()[0]))
+    quantities = [column for column in X.select_dtypes("number") if X[column].nunique() > 2]
+    encodings = dict.fromkeys(quantities, ThresholdEncoder(threshold, missing="impute"))
+    if departure.every_column:
+        encodings = dict.fromkeys(X, departure.every_column)
+    return Binarizer(nominal="binary", encodings=encodings).fit_transform(X, y), y

@@ -1,0 +1,68 @@
+"""Slow, obvious twins of the kernels. Nothing here comes from the package."""
+
+from fractions import Fraction
+from itertools import combinations, product
+from typing import NamedTuple
+
+import numpy as np
+
+
+def value(X, family, columns, negated=None):
+    bits = np.asarray(X, bool)[:, list(columns)]
+    if negated is not None:
+        bits = bits != np.array(negated, bool)
+    if family == "and":
+        return bits.all(axis=1)
+    if family == "or":
+        return bits.any(axis=1)
+    return bits.sum(axis=1) % 2 == 1
+
+
+def correlation(X, y, family, mask):
+    is_true = value(X, family, [i for i in range(X.shape[1]) if int(mask) >> i & 1])
+    is_plus = ~is_true if family == "xor" else is_true
+    return np.mean(np.where(is_plus == y, 1, -1))
+
+
+class Rule(NamedTuple):
+    correct: int
+    columns: tuple
+    negated: tuple
+    inverted: bool
+
+
+class Answer(NamedTuple):
+    rules: list
+    n_ties: int
+    order_range: tuple
+
+
+def search(X, y, family, min_order=2, max_order=None, top_k=1, negations=False, weights=None):
+    """Score every subset. `y` is bool; `weights` are integers or Fractions."""
+    weights = np.ones(len(y), int) if weights is None else np.array(weights)
+    n, total = X.shape[1], weights.sum()
+    forms = (False, True) if negations and family != "xor" else (False,)
+    rules = []
+    for order in range(min_order, min(n, max_order or n) + 1):
+        for columns in combinations(range(n), order):
+            for negated in product(forms, repeat=order):
+                right = weights[value(X, family, columns, negated) == y].sum()
+                rules.append(Rule(max(right, total - right), columns, negated, 2 * right < total))
+    rules.sort(key=lambda rule: (-rule.correct, len(rule.columns), rule.columns, rule.negated))
+
+    tied = [len(rule.columns) for rule in rules if rule.correct == rules[0].correct]
+    listed, seen = [], set()
+    for rule in rules:
+        values = value(X, family, rule.columns, rule.negated)[weights > 0]
+        if values.tobytes() not in seen and len(listed) < top_k:
+            listed.append(rule)
+            seen |= {values.tobytes(), (~values).tobytes()}
+    return Answer(listed, len(tied), (min(tied), max(tied)))
+
+
+def balanced(weights, y):
+    total = sum(weights)
+    of_class = {label: sum(weights[y == label]) for label in (False, True)}
+    return np.array(
+        [Fraction(w * total) / (2 * of_class[label]) for w, label in zip(weights, y, strict=True)]
+    )
