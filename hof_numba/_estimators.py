@@ -24,9 +24,10 @@ class TableEstimator(BaseEstimator):
             )
         self._columns, self._named = column_names(table), isinstance(table, pd.DataFrame)
         self.n_features_in_ = len(self._columns)
-        vars(self).pop("feature_names_in_", None)
         if all(isinstance(name, str) for name in self._columns):
             self.feature_names_in_ = np.array(self._columns, dtype=object)
+        elif hasattr(self, "feature_names_in_"):
+            del self.feature_names_in_
         return table
 
     def _later_table(self, X: Any) -> Any:

@@ -42,9 +42,9 @@ def kernel(function: Function) -> Function:
 
 def helper(function: Function) -> Function:
     """Compile a few lines that kernels call in their loops, and Python never does."""
-    return numba.njit(
-        forceinline=True, no_cpython_wrapper=True, error_model="numpy", _nrt=False
-    )(function)
+    return numba.njit(forceinline=True, no_cpython_wrapper=True, error_model="numpy", _nrt=False)(
+        function
+    )
 
 
 def parallel_kernel(function: Function) -> Function:

@@ -71,7 +71,7 @@ def walk_parities(
         if order + n_open < turn.min_order:
             continue
         bound = bounds[depth] - _merge(merges, values, depth, mask)
-        work = 8 + 2 * (merges.first[depth + 1] - merges.first[depth])
+        work = 16 + 4 * (merges.first[depth + 1] - merges.first[depth])
         turn.work += work
         if bounds[depth] == turn.bar:
             turn.tie_work += work

@@ -69,7 +69,8 @@ def search(
     Examples
     --------
     >>> import pandas as pd
-    >>> days = pd.DataFrame({"rain": [0, 0, 1, 1, 0], "wind": [0, 1, 0, 1, 0], "hose": [0, 0, 0, 1, 1]})
+    >>> bits = {"rain": [0, 0, 1, 1, 0], "wind": [0, 1, 0, 1, 0], "hose": [0, 0, 0, 1, 1]}
+    >>> days = pd.DataFrame(bits)
     >>> search(days, ["dry", "dry", "wet", "wet", "wet"], "or")
     Best OR, proved: 100.0% right (5 of 5), against 60.0% for the majority class.
       if rain OR hose then wet, else dry
@@ -120,7 +121,7 @@ def compare(X: Any, y: Any, **options: Any) -> pd.DataFrame:
 
 def compare_families(sample: Sample, options: Options, top_k: int = 1) -> dict[str, SearchResult]:
     """The results behind `compare`. With one column there is only `first`."""
-    families = ("and", "xor") if options.negations else FAMILIES
+    families: tuple[str, ...] = ("and", "xor") if options.negations else FAMILIES
     if sample.n_columns == 1 < options.min_order:
         families = ()
     problems = [options.problem(sample, family, top_k) for family in families]
@@ -145,7 +146,14 @@ def comparison_table(sample: Sample, results: dict[str, SearchResult]) -> pd.Dat
     share = majority / sample.total
     rows: dict[str, tuple] = {
         "majority": (
-            sample.in_callers_scale(majority), share, 0, 0, 1, True, share, f"always {label}"
+            sample.in_callers_scale(majority),
+            share,
+            0,
+            0,
+            1,
+            True,
+            share,
+            f"always {label}",
         )
     }
     for name in ("first", *FAMILIES):
@@ -153,8 +161,17 @@ def comparison_table(sample: Sample, results: dict[str, SearchResult]) -> pd.Dat
         if result := results.get(name):
             orders = result.order_range or (None, None)
             proof = result.exact, result.upper_bound
-            rows[name] = result.correct, result.accuracy, *orders, result.n_ties, *proof, str(result.best)
-    correct, accuracy, lowest, highest, n_ties, exact, upper_bound, rule = zip(*rows.values(), strict=True)
+            rows[name] = (
+                result.correct,
+                result.accuracy,
+                *orders,
+                result.n_ties,
+                *proof,
+                str(result.best),
+            )
+    correct, accuracy, lowest, highest, n_ties, exact, upper_bound, rule = zip(
+        *rows.values(), strict=True
+    )
     columns = {
         "correct": correct,
         "accuracy": accuracy,

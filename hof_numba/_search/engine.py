@@ -63,7 +63,9 @@ def _feature(problem: Problem, entry: Entry, exact: bool) -> Feature:
         accuracy=entry.score / sample.total,
         exact=exact,
         _needless=tuple(needless.tolist()),
-        _confusion=Confusion(*map(sample.in_callers_scale, (hits, false_alarms, misses, rejections))),
+        _confusion=Confusion(
+            *map(sample.in_callers_scale, (hits, false_alarms, misses, rejections))
+        ),
         _classes=sample.target.classes,
         _layout=Layout(entry.columns, sample.n_columns, sample.named),
     )

@@ -14,6 +14,7 @@ from .._text import for_html, warn
 from .bits import pack_rows, unpack_rows
 from .target import Classes
 
+CONSTANT_REMARK = "constant on these rows, so it only names the majority"
 _LOGIC = {"and": np.logical_and, "or": np.logical_or, "xor": np.logical_xor}
 
 
@@ -132,10 +133,13 @@ class Feature:
         remarks = [] if self.exact else ["not proved best: the search was cut short"]
         needless = [self._name(c) for c, no in zip(self.columns, self._needless, strict=True) if no]
         if self.constant:
-            remarks.append("constant on these rows, so it only names the majority")
+            remarks.append(CONSTANT_REMARK)
         elif needless:
-            which = needless[0] if len(needless) == 1 else f"any one of {', '.join(needless)}"
-            remarks.append(f"{which} adds nothing")
+            remarks.append(
+                f"{needless[0]} adds nothing"
+                if len(needless) == 1
+                else f"each of these adds nothing to the rest: {'; '.join(needless)}"
+            )
         return remarks
 
     def __str__(self) -> str:

@@ -29,7 +29,9 @@ class OutOfTimeError(Exception):
 class Job:
     """A walk under way."""
 
-    def __init__(self, walk: Walk, take_hits: Callable[[Integers], None], winner_only: bool):
+    def __init__(
+        self, walk: Walk, take_hits: Callable[[Integers], None], winner_only: bool
+    ) -> None:
         self.walk, self.take_hits, self.winner_only = walk, take_hits, winner_only
         self.waiting = deque(walk.roots())
         self.work = 0
@@ -51,7 +53,9 @@ class Job:
 
 
 class Runner:
-    def __init__(self, board: Leaderboard, threads: int, deadline: float, progress: Progress):
+    def __init__(
+        self, board: Leaderboard, threads: int, deadline: float, progress: Progress
+    ) -> None:
         self.board, self.threads, self.deadline, self.progress = board, threads, deadline, progress
         self.main_job: Job | None = None  # the one whose end proves the result
         self._pool: ThreadPoolExecutor | None = None
@@ -76,7 +80,7 @@ class Runner:
 
     def run(self, job: Job, budget: float = math.inf) -> bool:
         """Go on for about `budget` more work, and say whether the job is finished."""
-        enough, turn_work = job.work + budget, int(min(TURN_WORK, budget))
+        enough, turn_work = job.work + budget, math.ceil(min(TURN_WORK, budget))
         running: deque[_Turn] = deque()
         while running or (job.waiting and job.work < enough):
             if self.is_late:
@@ -88,7 +92,9 @@ class Runner:
                 piece = job.waiting.popleft()
                 if len(running) + len(job.waiting) + 1 < width and (other := piece.split()):
                     job.waiting.append(other)
-                take = partial(job.walk.take_turn, piece, self.board.bar, job.winner_only, turn_work)
+                take = partial(
+                    job.walk.take_turn, piece, self.board.bar, job.winner_only, turn_work
+                )
                 running.append(_Turn(piece, take, self._submit(take) if width > 1 else None))
             turn = running.popleft()
             self._take_back(job, turn.future.result() if turn.future else turn.take())

@@ -28,7 +28,9 @@ class Bitsets(NamedTuple):
 class Sample:
     """Bits and signed weights, packed once for any number of searches."""
 
-    def __init__(self, rows: Words, names: tuple[Hashable, ...], named: bool, target: Target):
+    def __init__(
+        self, rows: Words, names: tuple[Hashable, ...], named: bool, target: Target
+    ) -> None:
         self.rows, self.names, self.named, self.target = rows, names, named, target
         self.n_columns = len(names)
         self.total = int(np.abs(target.weights).sum())

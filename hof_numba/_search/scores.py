@@ -100,7 +100,9 @@ def _read_masks(masks: Any, n_columns: int) -> Integers:
     if array.dtype.kind not in "iu":
         for mask in array.flat:
             if not isinstance(mask, numbers.Integral) or isinstance(mask, bool):
-                raise TypeError(f"masks must be whole numbers, with bit i for column i, not {mask!r}.")
+                raise TypeError(
+                    f"masks must be whole numbers, with bit i for column i, not {mask!r}."
+                )
     n_bits = min(n_columns, 64)
     for mask in (int(array.min()), int(array.max())) if array.size else ():
         if not 0 <= mask < 2**n_bits:

@@ -37,7 +37,8 @@ class Span:
     def of(cls, sample: Sample, must_stop: Callable[[], bool]) -> "Span | None":
         """Gaussian elimination, with a column as one long integer."""
         columns, weights, everyone, _ = sample.bitsets
-        pivots = {}  # by highest bit: the reduced column, and the basis columns that it sums
+        # By highest bit: a reduced column, and the basis columns that it sums.
+        pivots: dict[int, tuple[int, int]] = {}
 
         def reduce(words: Words) -> tuple[int, int]:
             vector, mask = int.from_bytes(words.tobytes(), "little"), 0

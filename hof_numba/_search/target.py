@@ -27,7 +27,7 @@ class Classes:
     negative: Any  # None for "all the other labels"
 
     def outcomes(self, positive_first: bool) -> tuple[str, str]:
-        """Both classes in words. The first has y's name before it: `disease = present`, `absent`."""
+        """Both classes in words. The first follows y's name: `disease = present`, `absent`."""
         negative = f"not {self.positive}" if self.negative is None else str(self.negative)
         first, second = (str(self.positive), negative)[:: 1 if positive_first else -1]
         return first if self.name is None else f"{self.name} = {first}", second

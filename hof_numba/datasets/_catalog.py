@@ -83,8 +83,7 @@ SOURCES = {
     "pima": Source(
         "Pima Indians Diabetes",
         None,
-        "National Institute of Diabetes and Digestive and Kidney Diseases; "
-        "donor Vincent Sigillito",
+        "National Institute of Diabetes and Digestive and Kidney Diseases; donor Vincent Sigillito",
         768,
         note="Not bundled: UCI withdrew it and no licence is known. The `paper` extra has a copy.",
     ),

@@ -58,7 +58,9 @@ class Column:
             return self.distinct
         categories = [plain(value) for value in declared]
         if len(set(categories)) < len(categories) or any(pd.isna(c) is True for c in categories):
-            raise ValueError(f"categories repeats a value, or has a missing one: {listed(declared)}.")
+            raise ValueError(
+                f"categories repeats a value, or has a missing one: {listed(declared)}."
+            )
         known = set(categories)
         if strangers := [value for value in self.distinct if value not in known]:
             raise ValueError(

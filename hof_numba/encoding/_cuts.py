@@ -29,8 +29,10 @@ def finite_mean(numbers: Floats, weights: NDArray) -> float:
     finite = np.isfinite(numbers)
     if not finite.any():
         return 0.0
-    mean = np.average(numbers[finite], weights=weights[finite])
-    return float(np.clip(mean, numbers[finite].min(), numbers[finite].max()))
+    numbers = numbers[finite]
+    _, exponent = np.frexp(np.abs(numbers).max())  # scaling by it is exact, and no sum overflows
+    mean = np.ldexp(np.average(np.ldexp(numbers, -exponent), weights=weights[finite]), exponent)
+    return float(np.clip(mean, numbers.min(), numbers.max()))
 
 
 def find_cuts(
@@ -40,7 +42,7 @@ def find_cuts(
     levels, level_of = np.unique(numbers, return_inverse=True)
     if len(levels) < 2:
         return levels.tolist() if n_cuts == 1 else []
-    masses = np.bincount(level_of, weights)
+    masses: NDArray = np.bincount(level_of, weights)
 
     if rule in ("entropy", "accuracy") and target is not None:
         sums, worth = _label_sums(level_of, weights, target, rule)
@@ -85,9 +87,12 @@ def _means(levels: Floats, masses: Floats, n_cuts: int) -> list[float]:
     return cuts
 
 
-def _split(n_levels: int, n_cuts: int, best_gap: Callable[[int, int], tuple[float, int]]) -> list[int]:
+def _split(
+    n_levels: int, n_cuts: int, best_gap: Callable[[int, int], tuple[float, int]]
+) -> list[int]:
     """Keep splitting the run of levels where a cut gains most. Gap g lies after level g."""
-    options, gaps = {(0, n_levels): best_gap(0, n_levels)}, []
+    options = {(0, n_levels): best_gap(0, n_levels)}
+    gaps: list[int] = []
     while options and len(gaps) < n_cuts:
         low, high = max(options, key=lambda run: options[run][0])
         gap = low + options.pop((low, high))[1]
@@ -108,7 +113,7 @@ def _best_gap(sums: Floats, worth: Callable[[Floats, Floats], Floats]) -> tuple[
 
 def _label_sums(
     level_of: NDArray, weights: NDArray, target: NDArray, rule: str
-) -> tuple[Floats, Callable[[Floats, Floats], Floats]]:
+) -> tuple[NDArray, Callable[[Floats, Floats], Floats]]:
     """Sums for each level, and what a cut is worth given the sums below and above it."""
     if target.dtype.kind == "f":
         centred = target - np.average(target, weights=weights)
@@ -139,5 +144,5 @@ def _rows_right(below: Floats, above: Floats) -> Floats:
 
 
 def _explained_squares(below: Floats, above: Floats) -> Floats:
-    masses, sums = np.moveaxis([below, above], 2, 0)
+    masses, sums = np.stack([below, above]).transpose(2, 0, 1)
     return np.divide(sums**2, masses, out=np.zeros_like(sums), where=masses > 0).sum(axis=0)

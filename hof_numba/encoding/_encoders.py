@@ -141,11 +141,14 @@ class ThresholdEncoder(ColumnEncoder):
 
     Examples
     --------
-    >>> ThresholdEncoder().fit([[20], [30], [50], [60]], [0, 0, 0, 1]).get_feature_names_out(["age"])
+    >>> encoder = ThresholdEncoder().fit([[20], [30], [50], [60]], [0, 0, 0, 1])
+    >>> encoder.get_feature_names_out(["age"])
     array(['age > 55'], dtype=object)
     """
 
-    def __init__(self, threshold: Any = "entropy", cuts: int = 1, missing: str = "indicator") -> None:
+    def __init__(
+        self, threshold: Any = "entropy", cuts: int = 1, missing: str = "indicator"
+    ) -> None:
         self.threshold = threshold
         self.cuts = cuts
         self.missing = missing

@@ -47,11 +47,15 @@ class ConjunctionWalk(Walk):
 
     def roots(self) -> list[Piece]:
         levels, n = min(self.problem.max_order + 1, _FIRST_LEVELS), len(self.problem.literals)
-        shapes = [levels, levels, levels, (levels, n), (levels, n), levels, n]
-        return [
-            _Piece(UNOPENED, *(np.empty(shape, np.int64) for shape in shapes), goal)  # type: ignore[call-arg, arg-type]
-            for goal in range(len(self.goals))
-        ]
+        pieces: list[Piece] = []
+        for goal in range(len(self.goals)):
+            cursor, stop, n_children, n_idle = np.empty((4, levels), np.int64)
+            children, bounds = np.empty((2, levels, n), np.int64)
+            idle = np.empty(n, np.int64)
+            pieces.append(
+                _Piece(UNOPENED, cursor, stop, n_children, children, bounds, n_idle, idle, goal)
+            )
+        return pieces
 
     def longest_hit(self, piece: Piece) -> int:
         return max(len(piece.cursor), self.problem.min_order)

@@ -59,4 +59,10 @@ def _plan(keys: Integers, n_columns: int) -> Merges:
 
 
 def _deciding_order(keys: Integers, n_columns: int) -> Integers:
-    return np.arange(n_columns)
+    """Chosen on a sample of the rows: on all of them it would cost more than a usual search."""
+    most_rows = 256 if n_columns <= 40 else 4096
+    sample = keys[:: -(-len(keys) // most_rows)].copy()
+    ones = (sample[:, None] >> np.arange(n_columns) & 1).sum(axis=0)
+    columns = np.argsort(np.abs(2 * ones - len(sample)), kind="stable")  # most balanced first
+    order_columns(sample, columns, np.empty(16 * most_rows, np.int64))
+    return columns

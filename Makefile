@@ -1,0 +1,32 @@
+# Each target makes .venv and installs what it needs, at the versions in constraints.txt.
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: figures test lint bench notebooks
+
+figures: .venv/has-paper  ## recompute the tables and figures in figures/
+	$(BIN)/hof-numba paper --out figures
+
+test: .venv/has-paper .venv/has-test
+	$(BIN)/pytest
+
+lint: .venv/has-lint
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+bench: .venv/has-paper  ## about two minutes, on an idle machine
+	$(BIN)/python tests/benchmarks/run.py
+
+notebooks: figures .venv/has-notebooks  ## run the lessons again, and keep their outputs
+	$(BIN)/jupyter nbconvert --to notebook --execute --inplace \
+		--ExecutePreprocessor.record_timing=False notebooks/*.ipynb
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/has-%: pyproject.toml constraints.txt | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable ".[$*]"
+	touch $@
+
+.NOTPARALLEL:

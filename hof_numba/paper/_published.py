@@ -1,0 +1,24 @@
+"""The numbers printed in the paper. They are shown beside ours, and never steer a computation."""
+
+from importlib import resources
+
+import pandas as pd
+
+TITLES = {
+    "adult": "Adult",
+    "chess": "Chess",
+    "german": "German",
+    "heart": "Heart",
+    "pima": "Pima",
+    "spect": "SPECT",
+    "voting": "Voting",
+    "wbc1": "WBC1",
+    "wbc2": "WBC2",
+    "wbc3": "WBC3",
+}
+
+
+def published() -> pd.DataFrame:
+    orders = dict.fromkeys(["and_orders", "or_orders", "xor_orders"], str)
+    with (resources.files(__package__) / "published.csv").open("rb") as file:
+        return pd.read_csv(file, index_col="dataset", dtype=orders)

@@ -1,0 +1,49 @@
+"""One look for every figure, and files that are the same on every run."""
+
+import io
+from collections.abc import Callable
+
+import matplotlib.style
+from matplotlib.figure import Figure
+
+# Okabe and Ito's colours, which colour-blind readers tell apart. Shapes serve in black and white.
+COLOURS = {"first": "#555555", "and": "#0072B2", "or": "#E69F00", "xor": "#CC79A7"}
+MARKERS = {"first": "D", "and": "o", "or": "s", "xor": "^"}
+FAMILY_NAMES = {"first": "single column", "and": "AND", "or": "OR", "xor": "XOR"}
+PAGE_WIDTH = 7.0  # inches: two columns of a paper
+
+_STYLE = {
+    "font.size": 8.5,
+    "axes.titlesize": 9,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.axisbelow": True,
+    "grid.color": "#e6e6e6",
+    "legend.frameon": False,
+    "figure.constrained_layout.use": True,
+    "pdf.fonttype": 42,  # journals refuse the default, Type 3
+    "svg.hashsalt": "hof_numba",
+}
+_NO_DATES = {
+    "png": {"Software": None},
+    "pdf": {"CreationDate": None, "Creator": None, "Producer": None},
+    "svg": {"Date": None},
+}
+FORMATS = tuple(_NO_DATES)
+
+
+def render(draw: Callable[[], Figure], file_format: str) -> bytes:
+    """Draw in our style, whatever the user's own settings are."""
+    with matplotlib.style.context(["default", _STYLE]):
+        content = io.BytesIO()
+        draw().savefig(content, format=file_format, dpi=200, metadata=_NO_DATES[file_format])
+    return content.getvalue()
+
+
+def render_all(figures: dict[str, Callable[[], Figure]]) -> dict[str, bytes]:
+    """Each figure as PNG and PDF, by file name."""
+    return {
+        f"{name}.{file_format}": render(draw, file_format)
+        for name, draw in figures.items()
+        for file_format in ("png", "pdf")
+    }
