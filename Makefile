@@ -6,6 +6,7 @@ BIN := .venv/bin
 
 figures: .venv/has-paper  ## recompute the tables and figures in figures/
 	$(BIN)/hof-numba paper --out figures
+	$(BIN)/hof-numba lecture --out figures
 
 test: .venv/has-paper .venv/has-test
 	$(BIN)/pytest

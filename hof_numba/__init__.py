@@ -13,36 +13,53 @@ from typing import TYPE_CHECKING, Any
 __version__ = "0.1.0"
 
 if TYPE_CHECKING:
-    from . import datasets, paper
+    from . import datasets, encoding, paper, plots, walsh
+    from ._fwht import fwht, ifwht
+    from ._perceptron import Perceptron
+    from ._polynomial import PolynomialBasis
     from ._search.api import best_by_order, compare, search
     from ._search.feature import Feature
     from ._search.result import SearchResult
     from ._search.scores import score_all, score_masks
     from .encoding._binarizer import Binarizer
+    from .walsh import walsh_coefficients
 
 __all__ = [
     "Binarizer",
     "Feature",
+    "Perceptron",
+    "PolynomialBasis",
     "SearchResult",
     "best_by_order",
     "compare",
     "datasets",
+    "encoding",
+    "fwht",
+    "ifwht",
     "paper",
+    "plots",
     "score_all",
     "score_masks",
     "search",
+    "walsh",
+    "walsh_coefficients",
 ]
 
 # Each name is imported when first used, so that nobody waits for a library they do not need.
 _HOMES = {
     "Binarizer": "encoding._binarizer",
     "Feature": "_search.feature",
+    "Perceptron": "_perceptron",
+    "PolynomialBasis": "_polynomial",
     "SearchResult": "_search.result",
     "best_by_order": "_search.api",
     "compare": "_search.api",
+    "fwht": "_fwht",
+    "ifwht": "_fwht",
     "score_all": "_search.scores",
     "score_masks": "_search.scores",
     "search": "_search.api",
+    "walsh_coefficients": "walsh",
 }
 
 

@@ -45,13 +45,13 @@ class TableEstimator(BaseEstimator):
             )
         return table
 
-    def _input_names(self, given: Any = None, first_number: int = 0) -> list[str]:
+    def _input_names(self, given: Any = None) -> list[str]:
         """What to call the input columns: as given, else as at `fit`, else x0, x1, ..."""
         check_is_fitted(self)
         if given is None:
             if self._named:
                 return [str(name) for name in self._columns]
-            return [f"x{first_number + i}" for i in range(self.n_features_in_)]
+            return [f"x{i}" for i in range(self.n_features_in_)]
         if len(given) != self.n_features_in_:
             raise ValueError(
                 f"input_features should have length equal to the number of features, "
@@ -70,6 +70,37 @@ def _dense_table(X: Any) -> Any:
     if any(dtype.kind == "c" for dtype in dtypes):
         raise ValueError("Complex data not supported. Pass the real and imaginary parts apart.")
     return table
+
+
+def as_floats(table: Any, keep_float32: bool = False) -> NDArray:
+    """A table of finite numbers, in the one layout that kernels are compiled for."""
+    is_frame = isinstance(table, pd.DataFrame)
+    dtypes = set(table.dtypes) if is_frame else {table.dtype}
+    dtype = np.float32 if keep_float32 and dtypes == {np.dtype(np.float32)} else np.float64
+    try:
+        floats = table.to_numpy(dtype, na_value=np.nan) if is_frame else np.asarray(table, dtype)
+        if all(kind.kind not in "mM" for kind in dtypes) and np.isfinite(floats).all():
+            return np.require(floats, requirements=["C", "W", "A"])
+    except (TypeError, ValueError):
+        pass
+    for name, column in pd.DataFrame(table).items():
+        _refuse_unless_finite(name, column)
+    raise ValueError("X must hold finite numbers.")
+
+
+def _refuse_unless_finite(name: Any, column: pd.Series) -> None:
+    remedy = "Fill it in, or use a code from hof_numba.encoding."
+    if column.dtype.kind in "mM":
+        raise TypeError(
+            f"Column {name!r} holds times, not numbers. Use a code from hof_numba.encoding."
+        )
+    try:
+        floats = column.to_numpy(np.float64, na_value=np.nan)
+    except (TypeError, ValueError) as error:
+        raise type(error)(f"Column {name!r} must hold numbers: {error}. Encode it first.") from None
+    if not np.isfinite(floats).all():
+        found = "a missing value (NaN)" if np.isnan(floats).any() else "an infinity"
+        raise ValueError(f"Column {name!r} holds {found}. {remedy}")
 
 
 def distinct_names(names: list[str]) -> NDArray[np.object_]:

@@ -2,7 +2,7 @@
 
 import difflib
 import numbers
-from collections.abc import Collection, Hashable, Iterable, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -165,12 +165,21 @@ def is_ordered(column: pd.Series) -> bool:
 
 def sorted_values(column: pd.Series) -> list[Any]:
     """The values that occur, in declared order if there is one. Text sorts by code point."""
-    values = [plain(value) for value in column.dropna().unique()]
-    if is_ordered(column):
-        return sorted(values, key=column.cat.categories.get_loc)
-    return sorted(values, key=sort_key)
+    return sorted(map(plain, column.dropna().unique()), key=_ranking(column))
 
 
-def sort_key(value: Any) -> tuple[str, Any]:
+def label_codes(labels: pd.Series) -> tuple[NDArray[np.intp], list[Any]]:
+    """Each row's place among the sorted labels, and those labels. None may be missing."""
+    codes, uniques = pd.factorize(labels.array)
+    values, rank = [plain(value) for value in uniques], _ranking(labels)
+    order = sorted(range(len(values)), key=lambda code: rank(values[code]))
+    return np.argsort(order)[codes], [values[code] for code in order]
+
+
+def _ranking(column: pd.Series) -> Callable[[Any], Any]:
+    return column.cat.categories.get_loc if is_ordered(column) else _sort_key
+
+
+def _sort_key(value: Any) -> tuple[str, Any]:
     """Orders values of mixed types too: numbers first, then one type after another."""
     return ("" if isinstance(value, numbers.Real) else type(value).__name__, value)

@@ -1,7 +1,7 @@
 """Slow, obvious twins of the kernels. Nothing here comes from the package."""
 
 from fractions import Fraction
-from itertools import combinations, product
+from itertools import combinations, combinations_with_replacement, product
 from typing import NamedTuple
 
 import numpy as np
@@ -66,3 +66,25 @@ def balanced(weights, y):
     return np.array(
         [Fraction(w * total) / (2 * of_class[label]) for w, label in zip(weights, y, strict=True)]
     )
+
+
+def walsh_entry(a, mask):
+    is_odd = np.bitwise_count(np.arange(len(a)) & mask) % 2 == 1
+    return a[~is_odd].sum(dtype=float) - a[is_odd].sum(dtype=float)
+
+
+def polynomial(X, order):
+    degrees = range(order + 1)
+    terms = [t for k in degrees for t in combinations_with_replacement(range(X.shape[1]), k)]
+    return np.column_stack([X[:, list(term)].prod(axis=1) for term in terms])
+
+
+def perceptron(X, signs, max_passes, offset):
+    """Each update, as (pass, row, theta_0, theta_1, ...)."""
+    theta, theta_0, updates = np.zeros(X.shape[1]), 0, []
+    for number in range(1, max_passes + 1):
+        for row, (x, sign) in enumerate(zip(X, signs, strict=True)):
+            if sign * (theta @ x + theta_0) <= 0:
+                theta, theta_0 = theta + sign * x, theta_0 + sign * offset
+                updates.append([number, row, theta_0, *theta])
+    return updates

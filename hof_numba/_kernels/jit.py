@@ -103,7 +103,9 @@ class _CompileWatch(event.Listener):
     def on_start(self, compiling: Any) -> None:
         if self._is_ours(compiling):
             if not self._started and not self.seconds:
-                print("hof_numba is compiling for this machine, once only...", file=sys.stderr)
+                from tqdm import tqdm  # its `write` steps around any progress bar
+
+                tqdm.write("hof_numba is compiling for this machine, once only...", sys.stderr)
             self._started.append(time.monotonic())
 
     def on_end(self, compiling: Any) -> None:

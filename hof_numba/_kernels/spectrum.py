@@ -10,7 +10,7 @@ from numba import prange
 from numpy.typing import NDArray
 
 from .bitsets import Integers
-from .butterflies import transform_vectors
+from .butterflies import transform_lines
 from .jit import helper, kernel, parallel_kernel
 from .turn import Turn, add_hit, goes_on, write_mask
 from .vectors import lane_max, lane_min, lanes, larger, load, popcount, smaller, spread, store
@@ -43,7 +43,7 @@ def fill_block(rows: Rows, first_mask: int, cells: NDArray) -> None:
         pattern = load(rows.patterns, (key & (width - 1)) * width)
         i = key & (len(cells) - width)
         store(cells, i, load(cells, i) + pattern * spread(factor * rows.weights[r], cells))
-    transform_vectors(cells, rows.is_xor)
+    transform_lines(cells, len(cells), width, rows.is_xor)
 
 
 @parallel_kernel

@@ -182,3 +182,28 @@ _compile_lanewise([operator.and_], ir.IRBuilder.and_, None)
 _compile_lanewise([operator.xor], ir.IRBuilder.xor, None)
 _compile_lanewise([larger], _choose(">"), None)
 _compile_lanewise([smaller], _choose("<"), None)
+
+
+def butterfly_within(vector: NDArray, distance: int) -> NDArray:
+    """Turn each pair of lanes `(a, b)` that are `distance` apart into `(a + b, a - b)`.
+
+    The distance is a constant power of two. If the vector is no longer than that, nothing changes.
+    """
+    lane = np.arange(len(vector))
+    if distance >= len(vector):
+        return vector
+    partner = vector[lane ^ distance]
+    return np.where(lane & distance, partner - vector, partner + vector)
+
+
+@_compiled(butterfly_within, Vector, types.IntegerLiteral, returns=lambda vector, distance: vector)
+def _butterfly_within(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    vector, n, distance = arguments[0], signature.args[0].lanes, signature.args[1].literal_value
+    if distance >= n:
+        return vector
+    is_float = isinstance(signature.args[0].dtype, types.Float)
+    add, subtract = (builder.fadd, builder.fsub) if is_float else (builder.add, builder.sub)
+    places = ir.VectorType(_INDEX, n)
+    partner = builder.shuffle_vector(vector, vector, places([i ^ distance for i in range(n)]))
+    blend = places([i + n if i & distance else i for i in range(n)])
+    return builder.shuffle_vector(add(partner, vector), subtract(partner, vector), blend)

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from .._inputs import as_labels, as_weights, is_ordered, listed, plain, sort_key
+from .._inputs import as_labels, as_weights, label_codes, listed, plain
 from .._kernels.bitsets import Integers
 
 _MAX_TOTAL = 2**59  # kernels add up to eight sums of weights in an int64
@@ -52,8 +52,7 @@ def read_target(
     labels = as_labels(y, X)
     if labels.empty:
         raise ValueError("X and y have no rows, and so no classes. A search needs two classes.")
-    codes, uniques = pd.factorize(labels.array)
-    values = [plain(value) for value in uniques]
+    codes, values = label_codes(labels)
     weights = None if sample_weight is None else as_weights(sample_weight, X)
     if isinstance(class_weight, Mapping):
         factors = _class_factors(class_weight, values)[codes]
@@ -62,8 +61,7 @@ def read_target(
         raise ValueError(f"class_weight must be 'balanced', a dict or None, not {class_weight!r}.")
 
     present = values if weights is None else [values[c] for c in np.unique(codes[weights > 0])]
-    rank = labels.cat.categories.get_loc if is_ordered(labels) else sort_key
-    classes = _two_classes(plain(labels.name), sorted(present, key=rank), positive)
+    classes = _two_classes(plain(labels.name), list(present), positive)
     is_positive = codes == values.index(classes.positive)
 
     units, unit = (np.ones(len(codes), np.int64), Fraction(1))

@@ -1,4 +1,4 @@
-"""Tables from the UCI Machine Learning Repository, with their credits."""
+"""Tables from the UCI Machine Learning Repository, with their credits, and small examples."""
 
 from importlib import resources
 
@@ -9,7 +9,15 @@ from .._text import RuleTable
 from . import _pima
 from ._catalog import SOURCES
 
-__all__ = ["catalog", "load"]
+__all__ = ["catalog", "example", "load"]
+
+_SHIFTED_XOR = [(1, 1, 1), (2, 2, 1), (1, 2, -1), (2, 1, -1)]
+_EXAMPLES: dict[str, list] = {  # each row ends with its label
+    "line": [(-1.5, 1), (-0.5, -1), (0.5, -1), (1.5, 1)],
+    "xor": [(1, 1, 1), (-1, -1, 1), (1, -1, -1), (-1, 1, -1)],
+    "shifted_xor": _SHIFTED_XOR,
+    "harder": [*_SHIFTED_XOR, (2, 3, 1), (4, 1, 1), (1, 3, -1), (3, 3, -1)],
+}
 
 
 def load(name: str) -> tuple[pd.DataFrame, pd.Series]:
@@ -32,6 +40,25 @@ def load(name: str) -> tuple[pd.DataFrame, pd.Series]:
         elif column in source.nominal or not pd.api.types.is_numeric_dtype(table[column]):
             table[column] = table[column].astype("category")
     return table, y
+
+
+def example(name: str) -> tuple[pd.DataFrame, pd.Series]:
+    """A few points that no line separates, as `(X, y)` with labels -1 and +1.
+
+    "line", "xor", "shifted_xor" and "harder" are from the chapter on features in MIT's 6.036.
+
+    Examples
+    --------
+    >>> X, y = example("line")
+    >>> X["x"].tolist(), y.tolist()
+    ([-1.5, -0.5, 0.5, 1.5], [1, -1, -1, 1])
+    """
+    if name not in _EXAMPLES:
+        raise ValueError(f"There is no example {name!r}. {suggestion(name, _EXAMPLES)}")
+    table = pd.DataFrame(
+        _EXAMPLES[name], columns=["x", "y"] if name == "line" else ["x1", "x2", "y"]
+    )
+    return table.drop(columns="y").astype(float), table["y"]
 
 
 def catalog() -> pd.DataFrame:

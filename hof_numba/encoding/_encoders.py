@@ -33,7 +33,7 @@ class _CategoryEncoder(InvertibleEncoder):
         check_choice("missing", self.missing, MISSING_RULES)
 
     def _categories(self, column: Column) -> list[Any]:
-        declared = _for_column("categories", self.categories, column, self._columns)
+        declared = for_column("categories", self.categories, column, self._columns)
         if declared is None and is_ordered(column.values):
             declared = column.values.cat.categories
         return column.categories(declared)
@@ -211,7 +211,7 @@ class Standardizer(InvertibleEncoder):
         return StandardCode.fit(column)
 
 
-def _for_column(parameter: str, given: Any, column: Column, names: tuple) -> Any:
+def for_column(parameter: str, given: Any, column: Column, names: tuple) -> Any:
     """A column's own list, out of one list for all, a list of lists, or a dict."""
     if isinstance(given, Mapping):
         for name in given.keys() - set(names):
@@ -231,7 +231,7 @@ def _for_column(parameter: str, given: Any, column: Column, names: tuple) -> Any
 def _points(parameter: str, given: Any, column: Column, names: tuple, scale: Scale) -> list[float]:
     """Given cuts or breakpoints, as numbers on the column's scale."""
     given = given if pd.api.types.is_list_like(given) else [given]
-    values = _for_column(parameter, given, column, names)
+    values = for_column(parameter, given, column, names)
     values = [] if values is None else list(values)
     points = scale.numbers(pd.Series(values, name=parameter))
     if not len(points) or not scale.holds(points).all() or (np.diff(points) <= 0).any():

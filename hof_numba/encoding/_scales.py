@@ -22,6 +22,8 @@ class Scale:
     def numbers(self, values: pd.Series) -> NDArray[np.float64]:
         """NaN where missing."""
         try:
+            if values.dtype.kind in "mM" and values.notna().any():
+                raise TypeError("it holds times")
             return values.to_numpy(dtype=np.float64, na_value=np.nan)
         except (TypeError, ValueError) as error:
             raise type(error)(

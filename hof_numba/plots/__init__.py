@@ -1,1 +1,16 @@
-"""Plots."""
+"""Pictures of the ideas. Each function draws on `ax`, or on new axes, and returns the axes."""
+
+from ._classes import decision_regions, lifting, points
+from ._codes import encoding
+from ._walsh import butterfly, hadamard, spectrum, weight_by_order
+
+__all__ = [
+    "butterfly",
+    "decision_regions",
+    "encoding",
+    "hadamard",
+    "lifting",
+    "points",
+    "spectrum",
+    "weight_by_order",
+]

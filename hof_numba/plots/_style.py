@@ -4,12 +4,14 @@ import io
 from collections.abc import Callable
 
 import matplotlib.style
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 # Okabe and Ito's colours, which colour-blind readers tell apart. Shapes serve in black and white.
 COLOURS = {"first": "#555555", "and": "#0072B2", "or": "#E69F00", "xor": "#CC79A7"}
 MARKERS = {"first": "D", "and": "o", "or": "s", "xor": "^"}
 FAMILY_NAMES = {"first": "single column", "and": "AND", "or": "OR", "xor": "XOR"}
+NEGATIVE, POSITIVE = "#D55E00", "#009E73"  # for classes and signs; never a family's colour
 PAGE_WIDTH = 7.0  # inches: two columns of a paper
 
 _STYLE = {
@@ -30,6 +32,16 @@ _NO_DATES = {
     "svg": {"Date": None},
 }
 FORMATS = tuple(_NO_DATES)
+
+
+def axes_or_new(ax: Axes | None, width: float, height: float) -> Axes:
+    return ax or new_figure(width, height).subplots()
+
+
+def new_figure(width: float, height: float) -> Figure:
+    from matplotlib import pyplot  # it chooses a screen, which saved figures do not need
+
+    return pyplot.figure(figsize=(width, height), layout="constrained")
 
 
 def render(draw: Callable[[], Figure], file_format: str) -> bytes:

@@ -1,0 +1,34 @@
+"""What an encoder makes of each value."""
+
+from typing import Any
+
+import pandas as pd
+from matplotlib.axes import Axes
+
+from .._inputs import as_table, plain
+from ..encoding._columns import show
+from ._classes import lifted_table
+from ._grid import draw_grid
+from ._style import axes_or_new
+
+
+def encoding(encoder: Any, X: Any, y: Any = None, *, ax: Axes | None = None) -> Axes:
+    """A grid with a row for each row of `X`, and a cell for each of the encoder's outputs.
+
+    An encoder that is not fitted is copied, and the copy fitted to `X` and `y`.
+    """
+    outputs = lifted_table(encoder, X, y)
+    if outputs.empty:
+        raise ValueError(
+            "The encoder gives no columns for this table, so there is nothing to draw."
+        )
+    rows = [
+        ", ".join("missing" if pd.isna(cell) else show(plain(cell)) for cell in row)
+        for row in pd.DataFrame(as_table(X)).itertuples(index=False)
+    ]
+    names = [str(name) for name in outputs]
+    width = min(12, 0.6 + 0.5 * len(names) + 0.09 * max(map(len, rows)))
+    height = min(12, 0.4 + 0.5 * len(rows) + 0.09 * max(map(len, names)))
+    ax = axes_or_new(ax, width, height)
+    draw_grid(ax, outputs.to_numpy(float), rows, names)
+    return ax

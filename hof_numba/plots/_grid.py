@@ -1,0 +1,42 @@
+"""A table of numbers as coloured cells."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.colors import LinearSegmentedColormap
+from numpy.typing import NDArray
+
+from .._text import for_plot
+from ._style import NEGATIVE, POSITIVE
+
+_SIGNED = LinearSegmentedColormap.from_list("signed", [NEGATIVE, "#f2f2f2", POSITIVE], N=255)
+_MOST_LABELS = 40
+
+
+def draw_grid(ax: Axes, values: NDArray, rows: Sequence[str], columns: Sequence[str]) -> None:
+    n_rows, n_columns = values.shape
+    largest = np.abs(values[np.isfinite(values)]).max(initial=0) or 1
+    ax.imshow(values, cmap=_SIGNED, vmin=-largest, vmax=largest, interpolation="nearest")
+    if n_rows <= _MOST_LABELS:
+        ax.set_yticks(range(n_rows), map(for_plot, rows))
+        ax.hlines(np.arange(n_rows - 1) + 0.5, -0.5, n_columns - 0.5, color="white")
+    if n_columns <= _MOST_LABELS:
+        ax.set_xticks(range(n_columns), map(for_plot, columns))
+        if max(map(len, columns)) > 3 or n_columns > 16:
+            ax.tick_params(axis="x", labelrotation=90)
+        ax.vlines(np.arange(n_columns - 1) + 0.5, -0.5, n_rows - 0.5, color="white")
+    if max(n_rows, n_columns) <= 20:
+        for (row, column), value in np.ndenumerate(values):
+            colour = "white" if abs(value) > 0.7 * largest else "#444444"
+            ax.text(
+                column, row, number(value), ha="center", va="center", color=colour, size="small"
+            )
+    ax.xaxis.tick_top()
+    ax.xaxis.set_label_position("top")
+    ax.tick_params(length=0)
+    ax.spines[:].set_visible(False)
+
+
+def number(value: float) -> str:
+    return f"{value + 0:.3g}".replace("-", "−")

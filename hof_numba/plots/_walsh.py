@@ -1,0 +1,133 @@
+"""The Walsh transform in pictures."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
+from numpy.typing import ArrayLike, NDArray
+
+from .. import walsh
+from .._fwht import as_numbers, checked_length
+from .._inputs import check_integer
+from .._text import for_plot
+from ._grid import draw_grid, number
+from ._style import COLOURS, NEGATIVE, POSITIVE, axes_or_new
+
+
+def spectrum(
+    coefficients: ArrayLike, names: Sequence[str] | None = None, *, ax: Axes | None = None
+) -> Axes:
+    """Walsh coefficients, grouped by order.
+
+    With up to five inputs each coefficient is a bar, labelled by the `names` of its inputs. With
+    more it is a dot; in an order with over 2,000, a block stands for the middle ones.
+    """
+    values, n_inputs = _one_function(coefficients)
+    names = [f"x{i}" for i in range(n_inputs)] if names is None else list(names)
+    if len(names) != n_inputs:
+        raise ValueError(f"{len(values)} coefficients need {n_inputs} names, not {len(names)}.")
+    ax = axes_or_new(ax, 6.4, 3.2)
+    orders = np.bitwise_count(np.arange(len(values)))
+    if n_inputs <= 5:
+        _bars(ax, values, orders, names)
+    else:
+        for order in range(n_inputs + 1):
+            heights = values[orders == order]
+            if len(heights) > 2000:
+                heights = np.partition(heights, [1000, -1000])[np.r_[:1000, -1000:0]]
+                low, high = heights[:1000].max(), heights[1000:].min()
+                ax.fill_between([order - 0.38, order + 0.38], low, high, color=COLOURS["xor"], lw=0)
+            spread = np.arange(len(heights)) * 0.618034 + 0.5  # the golden ratio spreads evenly
+            ax.scatter(order + 0.7 * (spread % 1 - 0.5), heights, 10, COLOURS["xor"], lw=0)
+        ax.set(xticks=range(n_inputs + 1), xlabel="Order")
+    ax.axhline(0, color="black", linewidth=0.7)
+    ax.set_ylabel("Walsh coefficient")
+    return ax
+
+
+def _bars(ax: Axes, values: NDArray, orders: NDArray, names: list[str]) -> None:
+    masks = np.argsort(orders, kind="stable")
+    places = np.arange(len(masks)) + 0.6 * orders[masks]
+    labels = [
+        " ".join(for_plot(name) for i, name in enumerate(names) if mask >> i & 1) or "1"
+        for mask in masks
+    ]
+    ax.bar(places, values[masks], color=COLOURS["xor"], zorder=2)
+    ax.set_xticks(places, labels, rotation=90 if sum(map(len, labels)) > 40 else 0)
+    groups = [places[orders[masks] == order] for order in range(len(names) + 1)]
+    for group in groups:
+        ax.axvspan(group[0] - 0.65, group[-1] + 0.65, color="#f2f2f2", linewidth=0)
+    above = ax.secondary_xaxis("top", xlabel="Order")
+    above.set_xticks([group.mean() for group in groups], map(str, range(len(groups))))
+    above.tick_params(length=0)
+    reach = 1.1 * (np.abs(values).max() or 1)
+    ax.set(xlim=(-0.9, places[-1] + 0.9), ylim=(-reach, reach))
+
+
+def weight_by_order(coefficients: ArrayLike, *, ax: Axes | None = None) -> Axes:
+    """The sum of the squared Walsh coefficients at each order, as bars."""
+    weights = walsh.weight_by_order(_one_function(coefficients)[0])
+    ax = axes_or_new(ax, 4.8, 3.0)
+    ax.bar(range(len(weights)), weights, color=COLOURS["xor"])
+    ax.set(xticks=range(len(weights)), xlabel="Order", ylabel="Sum of squared coefficients")
+    return ax
+
+
+def hadamard(n_inputs: int, *, ax: Axes | None = None) -> Axes:
+    """The Hadamard matrix for up to 10 inputs: one basis function in each row."""
+    if check_integer("n_inputs", n_inputs, least=0) > 10:
+        raise ValueError(
+            f"{n_inputs} inputs give 2^{n_inputs} rows, too many to see. Use up to 10."
+        )
+    matrix = np.array([walsh.basis(mask, n_inputs) for mask in range(2**n_inputs)])
+    ax, labels = axes_or_new(ax, 4.8, 4.8), _in_binary(n_inputs)
+    draw_grid(ax, matrix, labels, labels)
+    ax.set(xlabel="Input", ylabel="Mask")
+    return ax
+
+
+def butterfly(values: ArrayLike, *, ax: Axes | None = None) -> Axes:
+    """The fast transform of up to 32 values, stage by stage, with every partial sum."""
+    cells, n_inputs = _one_function(values)
+    if n_inputs > 5:
+        raise ValueError(f"{len(cells)} values are too many to see. Use up to 32.")
+    ax = axes_or_new(ax, 2.2 + 1.4 * n_inputs, 1.2 + 0.42 * len(cells))
+    added, subtracted = {"color": POSITIVE}, {"color": NEGATIVE, "dashes": (3, 1.5)}
+    box = {"boxstyle": "round,pad=0.3", "facecolor": "white", "edgecolor": "#888888"}
+    for stage in range(n_inputs + 1):
+        # After k stages, each run of 2^k cells holds its own transform.
+        for row, value in enumerate(walsh.fwht(cells.reshape(-1, 2**stage)).ravel()):
+            ax.text(stage, row, number(value), ha="center", va="center", bbox=box)
+            if stage < n_inputs:
+                own: dict = subtracted if row >> stage & 1 else added
+                ax.plot([stage, stage + 1], [row, row], linewidth=1.1, **own)
+                ax.plot([stage, stage + 1], [row, row ^ 1 << stage], POSITIVE, linewidth=1.1)
+    ax.set_xticks(range(n_inputs + 1), ["input", *(f"after bit {i}" for i in range(n_inputs))])
+    ax.set_yticks(range(len(cells)), _in_binary(n_inputs))
+    ax.set(xlim=(-0.3, n_inputs + 0.3), ylim=(len(cells) - 0.5, -0.5))
+    ax.tick_params(length=0)
+    ax.spines[:].set_visible(False)
+    keys = [Line2D([], [], color=POSITIVE), Line2D([], [], color=NEGATIVE, linestyle="--")]
+    ax.legend(
+        keys,
+        ["add", "subtract"],
+        loc="lower center",
+        bbox_to_anchor=(0.5, 1),
+        ncols=2,
+        frameon=False,
+    )
+    return ax
+
+
+def _one_function(given: ArrayLike) -> tuple[NDArray[np.float64], int]:
+    values = as_numbers(given)
+    if values.ndim != 1 or values.dtype.kind == "c":
+        raise ValueError(
+            f"A picture needs one row of real numbers, not {values.dtype} of shape {values.shape}."
+        )
+    return values.astype(np.float64), checked_length(values).bit_length() - 1
+
+
+def _in_binary(n_inputs: int) -> list[str]:
+    return [f"{index:0{n_inputs}b}" for index in range(2**n_inputs)]

@@ -1,0 +1,120 @@
+from pathlib import Path
+
+import matplotlib
+import numpy as np
+import pandas as pd
+import pytest
+import scipy.linalg
+from matplotlib import pyplot
+from matplotlib.figure import Figure
+from sklearn.pipeline import make_pipeline
+from sklearn.tree import DecisionTreeClassifier
+
+import hof_numba as hof
+from hof_numba._cli import main
+
+matplotlib.use("agg")
+
+
+@pytest.fixture(autouse=True)
+def close_figures():
+    yield
+    pyplot.close("all")
+
+
+def shade_at(ax, x, y):
+    pixels, (left, right, bottom, top) = ax.images[0].get_array(), ax.images[0].get_extent()
+    row, column = (y - bottom) / (top - bottom), (x - left) / (right - left)
+    return pixels[int(row * len(pixels)), int(column * len(pixels))][:3].tolist()
+
+
+@pytest.mark.parametrize("name", ["line", "xor", "harder"])
+@pytest.mark.parametrize(
+    "model", [make_pipeline(hof.PolynomialBasis(4), hof.Perceptron()), DecisionTreeClassifier()]
+)
+def test_each_point_lies_in_a_region_of_its_own_colour(name, model):
+    X, y = hof.datasets.example(name)
+    ax = Figure().subplots()
+    assert hof.plots.decision_regions(model.fit(X, y), X, y, ax=ax) is ax
+    for dots in ax.collections[:2]:
+        for x, height in dots.get_offsets():
+            assert shade_at(ax, x, height) == pytest.approx(dots.get_facecolor()[0][:3])
+
+
+def test_regions_of_several_classes_without_points():
+    X = np.array([[0, 0], [1, 0], [0, 1]])
+    ax = hof.plots.decision_regions(DecisionTreeClassifier().fit(X, ["a", "b", "c"]), X)
+    assert [text.get_text() for text in ax.get_legend().texts] == ["a", "b", "c"]
+    assert len({tuple(shade_at(ax, *point)) for point in X}) == 3
+
+
+def test_lifting_into_two_and_three_dimensions():
+    basis = hof.PolynomialBasis(2)
+    _, after = hof.plots.lifting(*hof.datasets.example("line"), basis)
+    assert after.get_ylabel() == "x^2"
+    assert after.collections[1].get_offsets().tolist() == [[-1.5, 2.25], [1.5, 2.25]]
+    _, after = hof.plots.lifting(*hof.datasets.example("xor"), basis)
+    assert after.get_zlabel() == "x1 x2"
+
+
+def test_the_spectrum_is_grouped_by_order():
+    ax = hof.plots.spectrum(np.arange(8), "abc")
+    assert [bar.get_height() for bar in ax.containers[0]] == [0, 1, 2, 4, 3, 5, 6, 7]
+    assert ax.get_xticklabels()[5].get_text() == "a c"
+    large = hof.plots.spectrum(np.arange(2**15))
+    assert large.collections[7].get_offsets()[:, 1].max() == 0b111111100000000
+    bars = hof.plots.weight_by_order([1, 2, 3, 4]).containers[0]
+    assert [bar.get_height() for bar in bars] == [1, 13, 16]
+
+
+def test_the_hadamard_matrix():
+    assert (hof.plots.hadamard(3).images[0].get_array() == scipy.linalg.hadamard(8)).all()
+
+
+def test_the_butterfly_shows_every_stage():
+    shown = [text.get_text() for text in hof.plots.butterfly([1, 2, 3, 5]).texts]
+    assert " ".join(shown) == "1 2 3 5 3 −1 8 −2 11 −3 −5 1"
+
+
+def test_an_encoding_as_a_grid():
+    ax = hof.plots.encoding(hof.encoding.OneHotEncoder(), pd.DataFrame({"c": ["b", "a", None]}))
+    assert ax.images[0].get_array().tolist() == [[0, 1, 0], [1, 0, 0], [0, 0, 1]]
+    assert [label.get_text() for label in ax.get_yticklabels()] == ["b", "a", "missing"]
+
+
+def test_names_stay_text():
+    names = [r"a_$\bad$", "50% & up"]  # as mathematics, the first would not even draw
+    X, y = pd.DataFrame([[0, 1], [1, 0]], columns=names), ["_hidden", names[0]]
+    drawn = [
+        hof.plots.points(X, y),
+        hof.plots.spectrum([1, 2, 3, 4], names),
+        hof.plots.encoding(hof.Binarizer(), X),
+    ]
+    for ax in drawn:
+        ax.figure.canvas.draw()
+    assert [text.get_text() for text in drawn[0].get_legend().texts] == ["_hidden", r"a_\$\bad\$"]
+
+
+@pytest.mark.parametrize(
+    ("draw", "message"),
+    [
+        (lambda: hof.plots.points(np.eye(3), [0, 1, 1]), "1 or 2 columns"),
+        (lambda: hof.plots.decision_regions(lambda X: X[:, 0], np.eye(2)), "up to 20 classes"),
+        (lambda: hof.plots.hadamard(16), "up to 10"),
+        (lambda: hof.plots.butterfly(np.ones(64)), "up to 32"),
+        (lambda: hof.plots.spectrum([1, 2, 3]), "power of two"),
+        (lambda: hof.plots.spectrum([1, 2], "ab"), "need 1 names"),
+    ],
+)
+def test_refusals(draw, message):
+    with pytest.raises(ValueError, match=message):
+        draw()
+
+
+def test_the_lectures_figures_repeat_themselves(tmp_path):
+    for folder in ("one", "two"):
+        assert main(["lecture", "--out", str(tmp_path / folder)]) == 0
+    committed = {path.name for path in (Path(__file__).parents[1] / "figures").glob("lecture_*")}
+    assert {path.name for path in (tmp_path / "one").iterdir()} == committed
+    for name in committed:
+        assert (tmp_path / "one" / name).read_bytes() == (tmp_path / "two" / name).read_bytes()

@@ -1,0 +1,70 @@
+"""Every estimator behaves as scikit-learn expects."""
+
+import pytest
+from sklearn.compose import ColumnTransformer
+from sklearn.model_selection import GridSearchCV
+from sklearn.pipeline import make_pipeline
+from sklearn.utils import estimator_checks
+
+import hof_numba as hof
+from hof_numba import encoding
+
+pytestmark = pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
+
+TRANSFORMERS = [
+    hof.Binarizer(),
+    hof.PolynomialBasis(2),
+    *(getattr(encoding, name)() for name in encoding.__all__),
+]
+
+
+@estimator_checks.parametrize_with_checks([*TRANSFORMERS, hof.Perceptron()])
+def test_estimator_checks(estimator, check):
+    check(estimator)
+
+
+@pytest.mark.filterwarnings("ignore:X has no column names")  # the checks mix arrays and frames
+@pytest.mark.parametrize("transformer", TRANSFORMERS, ids=repr)
+@pytest.mark.parametrize(
+    "check",
+    [
+        estimator_checks.check_get_feature_names_out_error,
+        estimator_checks.check_transformer_get_feature_names_out,
+        estimator_checks.check_transformer_get_feature_names_out_pandas,
+        estimator_checks.check_set_output_transform_pandas,
+        estimator_checks.check_global_output_transform_pandas,
+    ],
+)
+def test_checks_of_names_and_pandas_output(transformer, check):
+    check(type(transformer).__name__, transformer)
+
+
+def test_all_of_them_in_one_grid_search_with_pandas_output():
+    X, y = hof.datasets.load("heart")
+    columns = ColumnTransformer(
+        [
+            ("bins", encoding.BinEncoder([45, 60]), ["age"]),
+            ("cut", encoding.ThresholdEncoder(), ["oldpeak"]),
+            ("hot", encoding.OneHotEncoder(), ["chest_pain"]),
+            ("binary", encoding.BinaryEncoder(), ["resting_ecg"]),
+            ("steps", encoding.ThermometerEncoder(), ["vessels"]),
+            ("rank", encoding.NumericEncoder(), ["slope"]),
+            ("parts", encoding.FactoredEncoder(), ["sex"]),
+            ("bits", hof.Binarizer(), ["thal", "exercise_angina"]),
+            (
+                "powers",
+                make_pipeline(encoding.Standardizer(), hof.PolynomialBasis(1)),
+                ["cholesterol", "max_heart_rate"],
+            ),
+        ],
+        verbose_feature_names_out=False,
+    )
+    model = make_pipeline(columns, hof.Perceptron(50)).set_output(transform="pandas")
+    grid = {
+        "columntransformer__powers__polynomialbasis__order": [2, 3],
+        "columntransformer__bits__nominal": ["one-hot", "binary"],
+    }
+    search = GridSearchCV(model, grid, cv=3, error_score="raise").fit(X, y)
+    assert search.best_score_ > 0.7
+    names = set(search.best_estimator_[-1].feature_names_in_)
+    assert {"45 <= age < 60", "vessels >= 2", "thal = 7", "cholesterol max_heart_rate"} <= names
