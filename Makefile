@@ -16,7 +16,7 @@ lint: .venv/has-lint
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
-bench: .venv/has-paper  ## about two minutes, on an idle machine
+bench: .venv/has-paper .venv/peers  ## a few minutes, on an idle machine
 	$(BIN)/python tests/benchmarks/run.py
 
 notebooks: figures .venv/has-notebooks  ## run the lessons again, and keep their outputs
@@ -25,6 +25,12 @@ notebooks: figures .venv/has-notebooks  ## run the lessons again, and keep their
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
+
+# The packages that the benchmark compares with. One that does not install is reported there.
+.venv/peers: | $(BIN)/python
+	$(PYTHON) -m venv $@
+	-$@/bin/pip install --quiet fht-cpu==1.0.1
+	-$@/bin/pip install --quiet pyfwht==2.0.1
 
 .venv/has-%: pyproject.toml constraints.txt | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable ".[$*]"

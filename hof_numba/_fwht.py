@@ -14,7 +14,7 @@ from ._kernels.vectors import aligned_empty, lanes
 
 _POWERS_OF_N = {"backward": 0.0, "ortho": 0.5, "forward": 1.0}
 _KERNEL_TYPES = tuple(map(np.dtype, ("int16", "int32", "int64", "float32", "float64")))
-_WORTH_THREADS = 2**19  # bytes
+_WORTH_THREADS = 2**23  # bytes; less is still in the cache of the core that made it
 
 
 def fwht(

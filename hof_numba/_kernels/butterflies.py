@@ -7,6 +7,7 @@ is transformed together; an array may hold many, one after another.
 
 from typing import Any
 
+import numpy as np
 from numba import prange
 from numpy.typing import NDArray
 
@@ -30,19 +31,41 @@ def _one_stage(cells: NDArray, start: int, stop: int, stride: int, walsh: bool) 
 
 
 @helper
+def _eight(cells: NDArray, i: int, stride: int, walsh: bool) -> tuple:
+    """Three stages on eight vectors, which stay in registers meanwhile."""
+    a, b = _butterfly(load(cells, i), load(cells, i + stride), walsh)
+    c, d = _butterfly(load(cells, i + 2 * stride), load(cells, i + 3 * stride), walsh)
+    e, f = _butterfly(load(cells, i + 4 * stride), load(cells, i + 5 * stride), walsh)
+    g, h = _butterfly(load(cells, i + 6 * stride), load(cells, i + 7 * stride), walsh)
+    (a, c), (b, d) = _butterfly(a, c, walsh), _butterfly(b, d, walsh)
+    (e, g), (f, h) = _butterfly(e, g, walsh), _butterfly(f, h, walsh)
+    (a, e), (b, f) = _butterfly(a, e, walsh), _butterfly(b, f, walsh)
+    (c, g), (d, h) = _butterfly(c, g, walsh), _butterfly(d, h, walsh)
+    return a, b, c, d, e, f, g, h
+
+
+@helper
+def _store_eight(cells: NDArray, i: int, stride: int, vectors: tuple) -> None:
+    for k in range(8):
+        store(cells, i + k * stride, vectors[k])
+
+
+@helper
 def _three_stages(cells: NDArray, start: int, stop: int, stride: int, walsh: bool) -> None:
-    """Three stages for one trip to memory: eight vectors stay in registers meanwhile."""
-    for i in range(start, stop, lanes(cells)):
-        a, b = _butterfly(load(cells, i), load(cells, i + stride), walsh)
-        c, d = _butterfly(load(cells, i + 2 * stride), load(cells, i + 3 * stride), walsh)
-        e, f = _butterfly(load(cells, i + 4 * stride), load(cells, i + 5 * stride), walsh)
-        g, h = _butterfly(load(cells, i + 6 * stride), load(cells, i + 7 * stride), walsh)
-        (a, c), (b, d) = _butterfly(a, c, walsh), _butterfly(b, d, walsh)
-        (e, g), (f, h) = _butterfly(e, g, walsh), _butterfly(f, h, walsh)
-        (a, e), (b, f) = _butterfly(a, e, walsh), _butterfly(b, f, walsh)
-        (c, g), (d, h) = _butterfly(c, g, walsh), _butterfly(d, h, walsh)
-        for k, vector in enumerate((a, b, c, d, e, f, g, h)):
-            store(cells, i + k * stride, vector)
+    """Three stages for one trip to memory."""
+    width = lanes(cells)
+    skew = -(np.int64(cells.ctypes.data) // cells.itemsize) % width
+    if skew == 0 or stop - start < 8 * width:
+        for i in range(start, stop, width):
+            _store_eight(cells, i, stride, _eight(cells, i, stride, walsh))
+        return
+    # A vector that straddles two cache lines is slow. Lanes are independent, so all but the
+    # first and last can shift to the lines' edges. Where they overlap, they store equal values.
+    first, last = _eight(cells, start, stride, walsh), _eight(cells, stop - width, stride, walsh)
+    for i in range(start + skew, stop - width, width):
+        _store_eight(cells, i, stride, _eight(cells, i, stride, walsh))
+    _store_eight(cells, start, stride, first)
+    _store_eight(cells, stop - width, stride, last)
 
 
 @helper

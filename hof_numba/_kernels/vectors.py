@@ -55,13 +55,14 @@ def _compiled(function: Callable, *argument_types: Any, returns: Callable) -> Ca
     return lower_builtin(function, *argument_types)
 
 
-def _call(builder: Any, name: str, result_type: Any, argument: Any) -> Any:
-    prototype = ir.FunctionType(result_type, [argument.type])
-    return builder.call(cgutils.get_or_insert_function(builder.module, prototype, name), [argument])
+def _call(builder: Any, name: str, result_type: Any, *arguments: Any) -> Any:
+    prototype = ir.FunctionType(result_type, [argument.type for argument in arguments])
+    return builder.call(cgutils.get_or_insert_function(builder.module, prototype, name), arguments)
 
 
 def _suffix(vector: Vector) -> str:
-    return f"v{vector.lanes}i{vector.dtype.bitwidth}"
+    kind = "f" if isinstance(vector.dtype, types.Float) else "i"
+    return f"v{vector.lanes}{kind}{vector.dtype.bitwidth}"
 
 
 def _address(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
@@ -201,9 +202,11 @@ def _butterfly_within(context: Any, builder: Any, signature: Any, arguments: Any
     vector, n, distance = arguments[0], signature.args[0].lanes, signature.args[1].literal_value
     if distance >= n:
         return vector
-    is_float = isinstance(signature.args[0].dtype, types.Float)
-    add, subtract = (builder.fadd, builder.fsub) if is_float else (builder.add, builder.sub)
     places = ir.VectorType(_INDEX, n)
     partner = builder.shuffle_vector(vector, vector, places([i ^ distance for i in range(n)]))
+    if isinstance(signature.args[0].dtype, types.Float):  # one instruction, and just as exact
+        signs = vector.type([-1.0 if i & distance else 1.0 for i in range(n)])
+        name = f"llvm.fmuladd.{_suffix(signature.args[0])}"
+        return _call(builder, name, vector.type, vector, signs, partner)
     blend = places([i + n if i & distance else i for i in range(n)])
-    return builder.shuffle_vector(add(partner, vector), subtract(partner, vector), blend)
+    return builder.shuffle_vector(builder.add(partner, vector), builder.sub(partner, vector), blend)

@@ -146,7 +146,7 @@ def _frame(ax: Axes | None, values: NDArray, names: list[str]) -> Axes:
 
 
 def _scatter(ax: Any, values: NDArray, X: Any, y: Any, known: list[Any]) -> list[Any]:
-    """Draw the points if there are labels. Returns all the classes, in the order of their colours."""
+    """Draw the points if there are labels. Returns the classes in the order of their colours."""
     codes, labels = label_codes(as_labels(y, X)) if y is not None else (np.empty(0), [])
     classes = labels
     if not set(known) <= set(labels):

@@ -3,7 +3,7 @@
 import importlib
 import sys
 
-PARTS = ["paper"]
+PARTS = ["paper", "features"]
 
 if __name__ == "__main__":
     print("| Work | Ours | Baseline | Ratio | Target |\n|---|---|---|---|---|")
