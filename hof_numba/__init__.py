@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from ._fwht import fwht, ifwht
     from ._perceptron import Perceptron
     from ._polynomial import PolynomialBasis
+    from ._reading.table import read_table
     from ._search.api import best_by_order, compare, search
     from ._search.feature import Feature
     from ._search.result import SearchResult
@@ -38,6 +39,7 @@ __all__ = [
     "ifwht",
     "paper",
     "plots",
+    "read_table",
     "score_all",
     "score_masks",
     "search",
@@ -56,6 +58,7 @@ _HOMES = {
     "compare": "_search.api",
     "fwht": "_fwht",
     "ifwht": "_fwht",
+    "read_table": "_reading.table",
     "score_all": "_search.scores",
     "score_masks": "_search.scores",
     "search": "_search.api",

@@ -62,7 +62,8 @@ def test_the_spectrum_is_grouped_by_order():
     assert [bar.get_height() for bar in ax.containers[0]] == [0, 1, 2, 4, 3, 5, 6, 7]
     assert ax.get_xticklabels()[5].get_text() == "a c"
     large = hof.plots.spectrum(np.arange(2**15))
-    assert large.collections[7].get_offsets()[:, 1].max() == 0b111111100000000
+    dots = np.vstack([dots.get_offsets() for dots in large.collections])
+    assert dots[dots[:, 0].round() == 7, 1].max() == 0b111111100000000
     bars = hof.plots.weight_by_order([1, 2, 3, 4]).containers[0]
     assert [bar.get_height() for bar in bars] == [1, 13, 16]
 

@@ -2,13 +2,14 @@
 
 import argparse
 import io
+import os
 import sys
 import warnings
 from collections.abc import Sequence
 from typing import Any, NoReturn
 
 from .. import __version__
-from . import figures
+from . import figures, search_flags
 
 _REFUSED, _INTERRUPTED = 2, 130
 
@@ -24,6 +25,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     )
     parser.add_argument("--version", action="version", version=f"hof-numba {__version__}")
     commands = parser.add_subparsers(title="commands", required=True, metavar="COMMAND")
+    search_flags.add_command(commands)
     figures.add_commands(commands)
     options = parser.parse_args(arguments)
 
@@ -31,10 +33,14 @@ def main(arguments: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
         with warnings.catch_warnings():
+            warnings.simplefilter("default", UserWarning)
             warnings.showwarning = _show_warning
             options.run(options)
+            sys.stdout.flush()
+    except BrokenPipeError:  # the reader, such as `head`, has seen enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except (ValueError, TypeError, OSError) as error:
-        print(f"hof-numba: error: {' '.join(str(error).splitlines())}", file=sys.stderr)
+        _say("error", error)
         return _REFUSED
     except KeyboardInterrupt:
         print("hof-numba: stopped.", file=sys.stderr)
@@ -43,4 +49,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def _show_warning(message: Warning | str, *details: Any, **more_details: Any) -> None:
-    print(f"hof-numba: warning: {message}", file=sys.stderr)
+    _say("warning", message)
+
+
+def _say(kind: str, message: object) -> None:
+    line = search_flags.in_flags(" ".join(str(message).splitlines()))
+    start = "\r\x1b[K" if sys.stderr.isatty() else ""  # clears a progress bar
+    print(f"{start}hof-numba: {kind}: {line}", file=sys.stderr)

@@ -2,10 +2,12 @@
 
 from ._classes import decision_regions, lifting, points
 from ._codes import encoding
+from ._comparison import comparison
 from ._walsh import butterfly, hadamard, spectrum, weight_by_order
 
 __all__ = [
     "butterfly",
+    "comparison",
     "decision_regions",
     "encoding",
     "hadamard",

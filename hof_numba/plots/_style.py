@@ -31,7 +31,6 @@ _NO_DATES = {
     "pdf": {"CreationDate": None, "Creator": None, "Producer": None},
     "svg": {"Date": None},
 }
-FORMATS = tuple(_NO_DATES)
 
 
 def axes_or_new(ax: Axes | None, width: float, height: float) -> Axes:

@@ -1,0 +1,113 @@
+"""From a file and flags to a table of bits and its labels."""
+
+import re
+from argparse import Namespace
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from .._inputs import as_weights, listed, sorted_values
+from .._reading import cells
+from .._reading.table import find_column, read_table
+from .._text import warn
+from ..encoding._binarizer import Binarizer
+
+_NAME_OF_ROW_NUMBERS = re.compile(
+    r"(.*[_ ])?(id|index|row|no\.?)|column1|unnamed: 0", re.IGNORECASE
+)
+
+
+@dataclass
+class Question:
+    bits: pd.DataFrame
+    y: pd.Series
+    sources: list[str]  # the column that each bit comes from
+    weighting: dict[str, Any]  # options for the search
+
+
+def read_question(flags: Namespace) -> Question:
+    reading = ["separator", "decimal", "encoding", "header", "skip_rows", "sheet", "dates"]
+    table = read_table(
+        flags.file,
+        missing=flags.missing or cells.MISSING,
+        nominal=flags.nominal,
+        ignore=flags.ignore,
+        **{name: getattr(flags, name) for name in reading},
+    )
+    table.index += 1  # people count rows from 1
+    if flags.target.casefold() in map(str.casefold, flags.ignore):
+        raise ValueError(f"{flags.target!r} is the target, so --ignore cannot leave it out.")
+    target = find_column(flags.target, list(table))
+    if n_unlabelled := table[target].isna().sum():
+        warn(f"{n_unlabelled:,} of {len(table):,} rows have no {target!r}, and are left out.")
+    table = _without_row_numbers(table, target).dropna(subset=[target])
+    y = table.pop(target)
+    if y.dtype == float and (y % 1 == 0).all():
+        y = y.astype(np.int64)  # only its gaps made it float
+
+    weights = None
+    if flags.sample_weight:
+        weights = as_weights(table.pop(find_column(flags.sample_weight, list(table))), table)
+    labels = sorted_values(y if weights is None else y[weights > 0])
+    positive = _positive(flags.positive, labels, target)
+    weighting = {
+        "sample_weight": weights,
+        "class_weight": _class_weight(flags.class_weight, labels),
+        "positive": positive,
+    }
+
+    if table.columns.empty:
+        raise ValueError(
+            f"No column besides {target!r} is left. If there are more, set separator=."
+        )
+    binarizer = Binarizer(flags.threshold, flags.cuts)
+    bits = binarizer.fit_transform(table, y == positive, sample_weight=weights)
+    if bits.columns.empty:
+        raise ValueError(f"Every column besides {target!r} is constant or an identifier.")
+    return Question(bits, y, table.columns.repeat(np.diff(binarizer._edges)).tolist(), weighting)
+
+
+def _without_row_numbers(table: pd.DataFrame, target: str) -> pd.DataFrame:
+    """In a file that is sorted by its label, they would predict it perfectly."""
+    for name, column in table.items():
+        could_be = name != target and _NAME_OF_ROW_NUMBERS.fullmatch(name) and column.dtype == int
+        if could_be and len(column) > 2 and (np.diff(column) == 1).all():
+            warn(f"Column {name!r} only numbers the rows, and is left out.")
+            table = table.drop(columns=name)
+    return table
+
+
+def _positive(typed: str | None, labels: list[Any], target: str) -> Any:
+    if len(labels) < 2:
+        found = f"only the value {listed(labels)}" if labels else "no values"
+        raise ValueError(f"Column {target!r} has {found}. A target needs two classes.")
+    if typed is None and len(labels) > 2:
+        raise ValueError(
+            f"Column {target!r} has {len(labels):,} classes: {listed(labels)}. "
+            "Name the one to predict against the rest with --positive."
+        )
+    return labels[-1] if typed is None else _label(typed, labels)
+
+
+def _label(typed: str, labels: list[Any]) -> Any:
+    """The label that the typed text would have become in the file."""
+    text = cells.tidy(typed)
+    for reading in (text, cells.truth(text), cells.number(text, "."), cells.number(text, ",")):
+        for label in labels:
+            if reading is not None and reading in (label, str(label)):
+                return label
+    raise ValueError(f"The target has no class {typed!r}. Its classes are {listed(labels)}.")
+
+
+def _class_weight(typed: list[str], labels: list[Any]) -> Any:
+    if typed in ([], ["balanced"]):
+        return typed[0] if typed else None
+    weights = {}
+    for pair in typed:
+        label, _, weight = pair.rpartition("=")
+        if not label or (number := cells.number(weight, ".")) is None:
+            raise ValueError(f"--class-weight takes 'balanced' or LABEL=WEIGHT, not {pair!r}.")
+        weights[_label(label, labels)] = number
+    return weights

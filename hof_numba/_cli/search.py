@@ -1,0 +1,104 @@
+"""`hof-numba search`."""
+
+import csv
+import json
+import sys
+from argparse import Namespace
+from decimal import Decimal
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from .._files import check_folder, write_files
+from .._inputs import plain
+from .._search.api import compare_families, comparison_table
+from .._search.options import Options
+from .._search.result import SearchResult
+from . import words
+from .question import read_question
+
+_PLOT_SUFFIXES = (".png", ".pdf", ".svg")
+
+
+def run(flags: Namespace) -> None:
+    if flags.min_order is None:
+        flags.min_order = 1 if flags.max_order == 1 else 2
+    names = ["min_order", "max_order", "negations", "method", "time_limit", "n_jobs", "progress"]
+    settings = {name: getattr(flags, name) for name in names}
+    Options(**settings)  # refuse a bad flag before reading a large file
+    _check_outputs(flags)
+
+    question = read_question(flags)
+    options = Options(**settings, **question.weighting)
+    sample = options.read(question.bits, question.y)
+    results = compare_families(sample, options, flags.top_k)
+    table = comparison_table(sample, results)
+
+    files = {}
+    if flags.csv:
+        files[flags.csv] = _as_csv(table, results)
+    if flags.plot:
+        files[flags.plot] = _as_picture(table, flags.plot)
+    write_files(files)
+    if flags.json:
+        print(words.introduction(question, flags), file=sys.stderr)
+        print(json.dumps(_as_json(table, results, flags.top_k), indent=2, allow_nan=False))
+    else:
+        print(words.introduction(question, flags), end="\n\n")
+        print(words.report(question, results, flags.negations))
+
+
+def _check_outputs(flags: Namespace) -> None:
+    outputs = [path for path in (flags.csv, flags.plot) if path]
+    if len({path.resolve() for path in [flags.file, *outputs]}) <= len(outputs):
+        raise ValueError("The table, --csv and --plot must be different files.")
+    if flags.plot and flags.plot.suffix.lower() not in _PLOT_SUFFIXES:
+        raise ValueError(
+            f"--plot needs a name ending in .png, .pdf or .svg, not {flags.plot.name!r}."
+        )
+    for path in outputs:
+        check_folder(path.parent)
+
+
+def _rules(result: SearchResult) -> pd.DataFrame:
+    return result.to_frame().drop(columns=["columns", "negated"]).reset_index()
+
+
+def _as_json(table: pd.DataFrame, results: dict[str, SearchResult], top_k: int) -> dict:
+    def record(row: dict[str, Any]) -> dict[str, Any]:
+        return {key: None if pd.isna(value) else plain(value) for key, value in row.items()}
+
+    rows = {name: record(row) for name, row in table.to_dict("index").items()}
+    for name, result in results.items():
+        if result.n_ties and result.n_ties >= 2**53:  # most readers of JSON would round it
+            rows[name]["n_ties"] = str(Decimal(result.n_ties))
+        if top_k > 1:
+            rows[name]["rules"] = [record(row) for row in _rules(result).to_dict("records")]
+    return rows
+
+
+def _as_csv(table: pd.DataFrame, results: dict[str, SearchResult]) -> bytes:
+    """Users' text is only ever inside a quoted cell that starts "if" or "always": no formula."""
+    majority = table.loc[["majority"], ["rule", "correct", "accuracy", "exact"]]
+    parts = {"majority": majority.assign(rank=1, order=0)}
+    parts |= {name: _rules(result) for name, result in results.items()}
+    rules = pd.concat({name: part.convert_dtypes() for name, part in parts.items()})
+    rules = rules.droplevel(1)[list(parts["first"])].rename_axis("family")
+    rules["upper_bound"] = table["upper_bound"]
+    text = rules.to_csv(quoting=csv.QUOTE_NONNUMERIC, lineterminator="\n")
+    return text.encode("utf-8-sig")  # without the mark, Excel garbles accents
+
+
+def _as_picture(table: pd.DataFrame, path: Path) -> bytes:
+    from matplotlib.figure import Figure
+
+    from ..plots import comparison
+    from ..plots._style import PAGE_WIDTH, render
+
+    def draw() -> Figure:
+        figure = Figure((PAGE_WIDTH, 3.8))
+        comparison(table, ax=figure.subplots())
+        return figure
+
+    return render(draw, path.suffix.lower().removeprefix("."))

@@ -1,0 +1,74 @@
+"""What one cell's text means."""
+
+import datetime
+import re
+import unicodedata
+from typing import Any
+
+MISSING = ("?", "na", "n/a", "nan", "null", "#n/a")
+TRUTHS = {"yes": True, "y": True, "true": True, "no": False, "n": False, "false": False}
+
+_UNIT = re.compile(r"^([-+(]?)\s*([$€£¥])\s*|\s*([$€£¥%])(?=\)?$)")
+_NEGATIVE = re.compile(r"\((.+)\)|(.+)-")
+
+
+def _number_pattern(decimal: str, thousands: str) -> re.Pattern:
+    whole = rf"(\d+|[1-9]\d{{0,2}}([{thousands} '’]\d{{3}})+)"
+    return re.compile(
+        rf"[-+]?({whole}([{decimal}]\d*)?|[{decimal}]\d+)(e[-+]?\d+)?|[-+]?inf(inity)?"
+    )
+
+
+_NUMBERS = {".": _number_pattern(".", ","), ",": _number_pattern(",", ".")}
+_TIME = r"(?P<time>[ T]\d{1,2}:\d\d[\d:.]*\s*([AP]M|Z|[-+]\d\d:?\d\d)?)?"
+_YEAR_FIRST = re.compile(rf"\d{{4}}([-/.])\d\d?\1\d\d?{_TIME}")
+_MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
+_MONTH_NAMED = re.compile(
+    rf"(\d\d?[ -]{_MONTH}[ -]|{_MONTH} \d\d?,? )\d{{4}}{_TIME}", re.IGNORECASE
+)
+# Two digits are a year only between slashes: 1.2.10 is more likely a version.
+YEAR_LAST = re.compile(
+    rf"(?P<a>\d\d?)(?P<mark>[-/.])(?P<b>\d\d?)(?P=mark)(?P<year>\d{{4}}|(?<=/)\d\d){_TIME}"
+)
+
+
+def tidy(cell: Any) -> Any:
+    """Text without the spaces around it, and with one spelling for each accent."""
+    if isinstance(cell, str):
+        return cell.strip() if cell.isascii() else unicodedata.normalize("NFC", cell).strip()
+    return cell if isinstance(cell, int | float | datetime.date) else str(cell)
+
+
+def truth(cell: Any) -> bool | None:
+    return cell if isinstance(cell, bool) else TRUTHS.get(str(cell).lower())
+
+
+def unit(cell: Any) -> str | None:
+    """A currency or per cent sign beside a number."""
+    match = isinstance(cell, str) and _UNIT.search(cell)
+    return match[2] or match[3] if match else None
+
+
+def number(cell: Any, decimal: str) -> int | float | None:
+    """The number that a cell shows with this decimal mark, if it does."""
+    if not isinstance(cell, str):
+        return cell if isinstance(cell, int | float) else None
+    pattern, text = _NUMBERS[decimal], cell.lower()
+    if not pattern.fullmatch(text):
+        text = _UNIT.sub(r"\1", unicodedata.normalize("NFKC", text).replace("−", "-"), count=1)
+        if negative := _NEGATIVE.fullmatch(text):
+            text = f"-{negative[1] or negative[2]}"
+        if not pattern.fullmatch(text):
+            return None
+    digits = re.sub(rf"[^\w+{decimal}-]", "", text).replace(",", ".")
+    return int(digits) if len(digits) < 19 and digits.lstrip("+-").isdigit() else float(digits)
+
+
+def is_number(cell: Any) -> bool:
+    return number(cell, ".") is not None or number(cell, ",") is not None
+
+
+def is_date(cell: Any) -> bool:
+    if not isinstance(cell, str):
+        return isinstance(cell, datetime.date)
+    return any(pattern.fullmatch(cell) for pattern in (_YEAR_FIRST, YEAR_LAST, _MONTH_NAMED))

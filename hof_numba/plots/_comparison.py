@@ -1,0 +1,46 @@
+"""The result of `compare` as a picture."""
+
+import textwrap
+
+import pandas as pd
+from matplotlib.axes import Axes
+
+from .._text import for_plot
+from ._style import COLOURS, FAMILY_NAMES, axes_or_new
+
+_LINE_LENGTH, _MOST_LINES = 100, 3
+
+
+def comparison(table: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
+    """One bar, under its rule, for each row of `compare`'s table.
+
+    A bar that is not proved is hatched on to its upper bound.
+    """
+    rows = table.dropna(subset="accuracy")
+    if "or" in rows.index and rows.loc["and", "rule"] == rows.loc["or", "rule"]:
+        rows = rows.drop("or").rename({"and": "AND or OR"})  # negations make them one
+    ax = axes_or_new(ax, 7.5, 0.6 + 0.75 * len(rows))
+    labels, places, top = [], [], 0.0
+    for name, row in rows.iterrows():
+        lines = textwrap.wrap(row["rule"], _LINE_LENGTH, max_lines=_MOST_LINES, placeholder=" ...")
+        place, accuracy = top + 0.42 * len(lines) + 0.3, 100 * row["accuracy"]
+        colour = COLOURS.get("and" if name == "AND or OR" else name, "#bbbbbb")
+        ax.text(0.5, place - 0.3, for_plot("\n".join(lines)), va="bottom", size=7.5)
+        ax.barh(place, accuracy, 0.45, color=colour)
+        label = f"{FAMILY_NAMES.get(name, name)}: {accuracy:.1f}%"
+        if not row["exact"]:
+            gap = 100 * row["upper_bound"] - accuracy
+            ax.barh(place, gap, 0.45, accuracy, fill=False, hatch="////", edgecolor=colour, lw=0)
+            label += "\n(not proved)"
+        labels.append(label)
+        places.append(place)
+        top = place + 0.55
+    if "majority" in rows.index:
+        baseline = 100 * rows.loc["majority", "accuracy"]
+        ax.plot([baseline] * len(places), places, "k|", markersize=14)
+    ax.set_yticks(places, labels)
+    ax.set(xlim=(0, 100), ylim=(top, 0))
+    ax.set_xlabel("Accuracy on the searched rows (%); the mark is the majority's")
+    ax.tick_params(axis="y", length=0)
+    ax.spines[["top", "right"]].set_visible(False)
+    return ax
