@@ -29,6 +29,10 @@ def warn(message: str, category: type[Warning] = UserWarning) -> None:
     warnings.warn(message, category, stacklevel=level)
 
 
+def counted(n: int, noun: str) -> str:
+    return f"{n:,} {noun}{'s' * (n != 1)}"
+
+
 def for_html(text: Any) -> str:
     return _without_mathjax(html.escape(str(text)))
 

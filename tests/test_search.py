@@ -220,3 +220,11 @@ def test_compare_agrees_with_the_twin(seed, negations):
     for name, answer in {"first": naive.search(X, y, "and", 1, 1), **expected}.items():
         row = table.loc[name, ["correct", "lowest_order", "highest_order", "n_ties"]]
         assert row.tolist() == [answer.rules[0].correct, *answer.order_range, answer.n_ties]
+
+
+@pytest.mark.parametrize("family", ["and", "or"])
+def test_tall_tables_whose_columns_fail_early(family):
+    rng = np.random.default_rng(0)
+    X = rng.random((40_000, 9)) < (0.8 if family == "and" else 0.2)
+    y = naive.value(X, family, [1, 4, 7]) ^ (rng.random(len(X)) < 0.3)
+    assert_agrees(hof.search(X, y, family, top_k=9), naive.search(X, y, family, top_k=9))

@@ -8,6 +8,7 @@ from typing import Any
 from .._search.feature import Feature
 from .._search.result import SearchResult, describe_ties
 from .._search.target import Classes
+from .._text import counted
 from .question import Question
 
 _TITLES = {"first": "Best single condition", "and": "Best AND", "or": "Best OR", "xor": "Best XOR"}
@@ -29,8 +30,9 @@ def introduction(question: Question, flags: Namespace) -> str:
             else flags.max_order
         )
     sentences = [
-        f"Predicting {question.y.name} on {n_rows:,} rows, from {_count(n_bits, 'yes/no condition')} "
-        f"on {_count(len(set(question.sources)), 'column')}.",
+        f"Predicting {question.y.name} on {n_rows:,} rows, "
+        f"from {counted(n_bits, 'yes/no condition')} "
+        f"on {counted(len(set(question.sources)), 'column')}.",
         f"Rules have {orders} conditions (--max-order).",
         f"Negations are {'allowed (--no-negations)' if flags.negations else 'off'}.",
         f"The time limit is {flags.time_limit:g} s (--time-limit)." if flags.time_limit else "",
@@ -81,7 +83,7 @@ def _section(title: str, result: SearchResult, question: Question) -> str:
 def _ties(result: SearchResult) -> str:
     if result.n_ties is None or result.n_ties >= 10**15:
         return describe_ties(result.n_ties, result.order_range).replace("subsets", "rules")
-    return f"{_count(result.n_ties - 1, 'other rule')} would do just as well."
+    return f"{counted(result.n_ties - 1, 'other rule')} would do just as well."
 
 
 def _rule(feature: Feature, question: Question) -> list[str]:
@@ -129,10 +131,6 @@ def _value(label: Any) -> str:
 def _printable(text: str) -> str:
     """A line break or a terminal code in a cell is shown, not obeyed."""
     return re.sub(r"[\x00-\x1f\x7f-\x9f]", lambda match: repr(match[0])[1:-1], text)
-
-
-def _count(n: int, noun: str) -> str:
-    return f"{n:,} {noun}{'s' * (n != 1)}"
 
 
 def _paragraph(text: str) -> str:

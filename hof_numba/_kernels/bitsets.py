@@ -86,3 +86,17 @@ def _swap_corners(tile: Words, size: int, low_halves: np.uint64) -> None:
             difference = ((tile[i] >> np.uint64(size)) ^ tile[i + size]) & low_halves
             tile[i] ^= difference << np.uint64(size)
             tile[i + size] ^= difference
+
+
+@kernel
+def deal_rows(
+    rows: Integers, memberships: Integers, are_masks: bool, places: Integers, picks: Integers
+) -> None:
+    """Write each row at the next free place of its group, or of each group in its mask."""
+    for i in range(len(rows)):
+        groups = memberships[i] if are_masks else 1
+        while groups:
+            group = popcount((groups & -groups) - 1) if are_masks else memberships[i]
+            picks[places[group]] = rows[i]
+            places[group] += 1
+            groups &= groups - 1

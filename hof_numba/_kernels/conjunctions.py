@@ -13,6 +13,7 @@ from .turn import DOUBLES, LITERALS, SINGLES, Turn, add_hit, goes_on
 
 UNOPENED = -2  # the depth of a walk that has yet to open its root
 _PLAIN, _NEGATED, _CHOSEN = 1, 2, 4
+_STRETCH = 128  # words
 
 
 class Goal(NamedTuple):
@@ -98,26 +99,34 @@ def _open(
     loss = weigh(cover, weights, loss_start, loss_stop)
     bar = max(turn.bar, goal.floor)
 
-    offered, last_column, n_idle, least_gain = goal.literals, -1, 0, bar - goal.base
+    # The slack is how much gain a literal may give up before it cannot reach the bar.
+    offered, last_column, n_idle, slack = goal.literals, -1, 0, goal.base + gain - bar
     if depth > 0:
         me = stack.cursor[depth - 1] - 1
         offered = stack.children[depth - 1, me + 1 : stack.n_children[depth - 1]]
         last_column = stack.children[depth - 1, me] >> 1
         n_idle = stack.n_idle[depth - 1]
-        least_gain = gain - (stack.bounds[depth - 1, me] - bar)
+        slack = stack.bounds[depth - 1, me] - bar
     picks_left = turn.max_order - depth
     n_offered = len(offered) if picks_left > 0 else 0
 
-    n_children = 0
+    n_children, n_words = 0, 2 * len(cover)
     for i in range(n_offered):
         literal = offered[i]
         if literal >> 1 == last_column:
             continue
         column, flip = goal.columns[literal >> 1], (literal & 1) ^ goal.complement
-        its_gain = weigh_and(cover, column, flip, weights, gain_start, gain_stop)
-        if its_gain < least_gain:
+        given_up, word = 0, gain_start
+        while word < gain_stop and given_up <= slack:  # on tall data, most fail early
+            end = min(word + _STRETCH, gain_stop)
+            given_up += weigh_and(cover, column, flip ^ 1, weights, word, end)
+            word = end
+        n_words += word - gain_start
+        if given_up > slack:
             continue
+        its_gain = gain - given_up
         its_loss = weigh_and(cover, column, flip, weights, loss_start, loss_stop)
+        n_words += loss_stop - loss_start
         if its_gain == gain and its_loss == loss:
             stack.idle[n_idle] = literal
             n_idle += 1
@@ -132,7 +141,7 @@ def _open(
     too_few = max(0, turn.min_order - depth - n_idle - 1)
     stack.cursor[depth], stack.stop[depth] = 0, max(0, n_children - too_few)
     _bound_children(goal, stack, scratch, depth, loss, picks_left)
-    turn.work += (2 + n_offered + n_children) * (6 + len(cover) // 8) + 12 * n_children
+    turn.work += 20 + 6 * n_offered + 20 * n_children + (n_words + n_children * len(cover)) // 4
 
     if goal.base + gain - loss >= bar and depth + n_idle >= turn.min_order:
         _report(stack, scratch.roles, turn, hits, depth, goal.base + gain - loss)

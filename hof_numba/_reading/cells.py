@@ -13,7 +13,7 @@ _NEGATIVE = re.compile(r"\((.+)\)|(.+)-")
 
 
 def _number_pattern(decimal: str, thousands: str) -> re.Pattern:
-    whole = rf"(\d+|[1-9]\d{{0,2}}([{thousands} '’]\d{{3}})+)"
+    whole = rf"(\d+|[1-9]\d{{0,2}}([{thousands} '\u2019]\d{{3}})+)"
     return re.compile(
         rf"[-+]?({whole}([{decimal}]\d*)?|[{decimal}]\d+)(e[-+]?\d+)?|[-+]?inf(inity)?"
     )

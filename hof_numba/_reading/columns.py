@@ -137,9 +137,7 @@ class CellColumn:
                 "or ignore=."
             )
         if fits.sum() > 10 and fits.sum() > (~fits).sum():
-            warn(
-                f"{found} It is read as text. If that cell stands for no value, list it in missing=."
-            )
+            warn(f"{found} It is read as text. If that cell means no value, list it in missing=.")
 
     def _warn_of_spellings(self) -> None:
         seen: dict[str, int] = {}

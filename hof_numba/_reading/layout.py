@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._inputs import listed
+from .._text import counted
 from .cells import is_date, is_number, tidy
 from .rows import Row, is_blank
 
@@ -42,7 +43,7 @@ def find_table(rows: list[Row], header: bool | None, missing: Collection[str]) -
     for row in rest:
         if not width <= len(row.cells) <= max(usual, width):
             raise ValueError(
-                f"Line {row.line} has {len(row.cells)} cells, but the table has {width} columns. "
+                f"Line {row.line} has {counted(len(row.cells), 'cell')}, but the table has {width}. "
                 "Mend it; quote a cell that holds the separator. If the file was misjudged, set "
                 "separator=, or skip_rows= for lines above the table."
             )
@@ -80,7 +81,8 @@ def _first_row_of_table(rows: list[Row], width: int) -> int:
 
 def _is_header(first: Row, rest: list[Row], missing: Collection[str]) -> bool:
     """Each column gives a hint: is its first cell like those below it?"""
-    sample = [row.cells for row in rest[:_ROWS_TO_JUDGE_BY]]
+    # A copy of the whole row proves nothing: joined files repeat their header.
+    sample = [row.cells for row in rest[:_ROWS_TO_JUDGE_BY] if row.cells != first.cells]
     top = [tidy(cell) for cell in first.cells[:_COLUMNS_TO_JUDGE_BY]]
     hints: Counter[str] = Counter()
     for j, cell in enumerate(top):

@@ -9,6 +9,7 @@ import numpy as np
 
 from .._inputs import check_choice, check_integer
 from .._kernels.jit import default_threads, running_time
+from .._text import counted
 from .problem import FAMILIES, Problem
 from .sample import Sample
 
@@ -70,7 +71,7 @@ class Options:
         n = sample.n_columns
         if n < self.min_order:
             raise ValueError(
-                f"X has {n} column{'s' * (n > 1)}, fewer than min_order={self.min_order}. "
+                f"X has {counted(n, 'column')}, fewer than min_order={self.min_order}. "
                 "Lower min_order, or add columns."
             )
         max_order = min(n, self.max_order or n)

@@ -25,8 +25,11 @@ def solve_exhaustively(problem: Problem, runner: Runner) -> None:
 
 def solve(problem: Problem, runner: Runner) -> None:
     seed_greedily(problem, runner)
+    runner.check_time()
     if problem.is_xor:
         _solve_xor(problem, runner)
+    elif problem.max_order <= 2 and (scan := SubsetWalk(problem)).cost > TURN_WORK:
+        _prune_or_scan(runner, runner.start(ConjunctionWalk(problem)), scan)
     else:
         runner.run(runner.start(ConjunctionWalk(problem)))
 
@@ -46,6 +49,7 @@ def _solve_xor(problem: Problem, runner: Runner) -> None:
         runner.run(runner.start(scan))
         return
 
+    runner.check_time()
     pruned = None
     if problem.sample.n_columns <= MAX_KEY_COLUMNS and scan.cost > 2000 * len(problem.sample.rows):
         pruned = runner.start(ParityWalk(problem))

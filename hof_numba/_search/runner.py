@@ -64,6 +64,11 @@ class Runner:
     def is_late(self) -> bool:
         return running_time() >= self.deadline
 
+    def check_time(self) -> None:
+        """Between steps of preparation, which take a while on tall tables."""
+        if self.is_late:
+            raise OutOfTimeError
+
     def start(self, walk: Walk, take_hits: Callable[[Integers], None] | None = None) -> Job:
         """Make `walk` the main job. Its hits go to the leaderboard unless `take_hits` is given."""
         winner_only = take_hits is None and self.board.problem.top_k == 1

@@ -2,27 +2,18 @@
 
 from collections.abc import Hashable
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from .._inputs import as_table, column_names
-from .._kernels.bitsets import VECTOR_WORDS, Integers, Words
-from .._kernels.vectors import aligned_empty
-from .bits import pack_rows, transposed
+from .._kernels.bitsets import Integers, Words
+from .bits import pack_rows
+from .bitsets import Bitsets, pack_columns
 from .target import Target, read_target
 
 MAX_KEY_COLUMNS = 62  # so that a row, a mask and the number of masks each fit an int64
-
-
-class Bitsets(NamedTuple):
-    """Each column as a set of rows. Positive rows come first; a word's rows weigh the same."""
-
-    columns: Words
-    weights: Integers  # of each word, signed
-    everyone: Words  # leaves out the padding
-    first_negative: int  # the word where the negative class starts
 
 
 class Sample:
@@ -58,14 +49,7 @@ class Sample:
 
     @cached_property
     def bitsets(self) -> Bitsets:
-        positive_picks, positive_weights = _fill_words(self.target.weights)
-        negative_picks, negative_weights = _fill_words(-self.target.weights)
-        picks = np.concatenate([positive_picks, negative_picks])
-        weights = aligned_empty(len(picks) // 64, np.int64)
-        np.concatenate([positive_weights, -negative_weights], out=weights)
-        everyone = np.packbits(picks >= 0, bitorder="little").view(np.uint64)
-        columns = transposed(self.rows, picks, self.n_columns)
-        return Bitsets(columns, weights, everyone, len(positive_weights))
+        return pack_columns(self.rows, self.n_columns, self.target.weights)
 
     @cached_property
     def distinct_rows(self) -> tuple[Integers, Integers]:
@@ -87,33 +71,3 @@ class Sample:
         if self.n_columns > MAX_KEY_COLUMNS:
             return self.total
         return (self.total + int(np.abs(self.distinct_rows[1]).sum())) // 2
-
-
-def _fill_words(weights: Integers) -> tuple[Integers, Integers]:
-    """Deal the rows of positive weight into words: 64 row numbers a word, and its weight."""
-    groups = _equal_weight_groups(weights)
-    sizes = [-(-len(rows) // 64) for _, rows in groups]
-    n_words = -(-sum(sizes) // VECTOR_WORDS) * VECTOR_WORDS
-    picks, word_weights = np.full(64 * n_words, -1), np.zeros(n_words, np.int64)
-    word = 0
-    for (weight, rows), size in zip(groups, sizes, strict=True):
-        picks[64 * word : 64 * word + len(rows)] = rows
-        word_weights[word : word + size] = weight
-        word += size
-    return picks, word_weights
-
-
-def _equal_weight_groups(weights: Integers) -> list[tuple[int, Integers]]:
-    """Group rows by weight or, if that takes more words, by each binary digit of their weight."""
-    rows = np.flatnonzero(weights > 0)
-    weights = weights[rows]
-    if len(rows) == 0:
-        return []
-    if weights.min() == weights.max():
-        return [(int(weights[0]), rows)]
-    values, counts = np.unique(weights, return_counts=True)
-    n_digits = int(values[-1]).bit_length()
-    if (-(-counts // 64)).sum() <= n_digits + np.bitwise_count(weights).sum() // 64:
-        by_weight = np.split(rows[np.argsort(weights, kind="stable")], counts.cumsum()[:-1])
-        return list(zip(values.tolist(), by_weight, strict=True))
-    return [(1 << digit, rows[(weights >> digit) & 1 == 1]) for digit in range(n_digits)]

@@ -3,7 +3,7 @@
 import importlib
 import sys
 
-PARTS = ["paper", "features"]
+PARTS = ["paper", "own_data", "features"]
 
 if __name__ == "__main__":
     print("| Work | Ours | Baseline | Ratio | Target |\n|---|---|---|---|---|")

@@ -1,0 +1,231 @@
+"""One table, saved in many ways."""
+
+import csv
+import gzip
+import io
+import unicodedata
+
+import numpy as np
+import openpyxl
+import pandas as pd
+import pytest
+
+import hof_numba as hof
+from hof_numba._reading import content
+
+TABLE = pd.DataFrame(
+    {
+        "age": [30, 41, 52, 63, 30, 25],
+        "income": [1250.5, np.nan, -980.25, 20.0, 31000.75, 0.5],
+        "city": ["Zürich", "New York", None, "Zürich", "New York", "Oslo"],
+        "smoker": [True, False, False, True, True, False],
+        "seen": pd.to_datetime([f"2024-0{month}-{2 * month + 8}" for month in range(1, 7)]),
+    }
+)
+CSV = TABLE.to_csv(index=False, lineterminator="\n")
+
+
+def saved(**options):
+    return TABLE.to_csv(index=False, lineterminator="\n", **options)
+
+
+def with_incomes(write, separator=";"):
+    return TABLE.assign(income=TABLE["income"].map(write, na_action="ignore")).to_csv(
+        index=False, sep=separator
+    )
+
+
+def workbook(*sheets):
+    book, file = openpyxl.Workbook(), io.BytesIO()
+    book.remove(book.active)
+    for rows in sheets:
+        sheet = book.create_sheet()
+        for row in rows:
+            sheet.append([None if pd.isna(cell) else cell for cell in row])
+    book.save(file)
+    return file.getvalue()
+
+
+CELLS = [list(TABLE), *TABLE.to_numpy().tolist()]
+FORMS = {
+    "commas": CSV,
+    "semicolons": saved(sep=";"),
+    "tabs": saved(sep="\t"),
+    "bars": saved(sep="|"),
+    "spaces": saved(sep=" ", na_rep="?"),
+    "runs of spaces": saved(sep="\t", na_rep="NA").replace("\t", "    "),
+    "decimal commas": saved(sep=";", decimal=","),
+    "quoted decimal commas": saved(decimal=","),
+    "decimal commas and spaces": saved(sep=" ", decimal=",", na_rep="?"),
+    "thousands": with_incomes("{:,}".format, ","),
+    "thousands points": with_incomes(lambda n: f"{n:_}".replace(".", ",").replace("_", ".")),
+    "money": with_incomes(lambda n: f"${n:,}" if n > 0 else f"(${-n:,})"),
+    "exponents": saved(float_format="%.9E"),
+    "typographic minus": CSV.replace("-980", "−980"),
+    "CRLF": CSV.replace("\n", "\r\n"),
+    "CR": CSV.replace("\n", "\r"),
+    "byte-order mark": CSV.encode("utf-8-sig"),
+    "UTF-16": saved(sep="\t").encode("utf-16"),
+    "UTF-16 unmarked": CSV.encode("utf-16-be"),
+    "Windows-1252": CSV.encode("cp1252"),
+    "accents apart": CSV.replace("ü", unicodedata.normalize("NFD", "ü"), 1),
+    "title": "Survey, spring 2024\n\n" + CSV,
+    "padded title": "Survey,,,,\nBy,me,,,\n,,,,\n" + CSV,
+    "hint for Excel": "sep=;\n" + saved(sep=";"),
+    "blank lines": "\n" + CSV.replace("\n", "\n \n") + ",,,,\n",
+    "spaces around cells": CSV.replace(",", " , "),
+    "spaces around quotes": saved(quoting=csv.QUOTE_ALL).replace(",", " , "),
+    "trailing separators": CSV.replace("\n", ",\n"),
+    "trailing separators below the header": CSV.replace("\n", ",\n").replace(",\n", "\n", 1),
+    "question marks": saved(na_rep="?"),
+    "NA": saved(na_rep="NA"),
+    "yes and no": CSV.replace("True", "Yes", 1).replace("True", "yes").replace("False", "NO"),
+    "y and n": CSV.replace("True", "y").replace("False", "N"),
+    "day first": saved(date_format="%d/%m/%Y"),
+    "month first": saved(date_format="%m/%d/%y"),
+    "month names": saved(date_format="%d %b %Y"),
+    "gzip": gzip.compress(CSV.encode(), mtime=0),
+    "xlsx": workbook(CELLS),
+    "xlsx with notes": workbook(
+        [["Notes"], ["none"]], [["Survey"], [], *([None, *r] for r in CELLS)]
+    ),
+}
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(content, **options):
+        path = tmp_path / "table.data"
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return hof.read_table(path, **options)
+
+    return read
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_every_form_gives_the_same_table(form, read):
+    pd.testing.assert_frame_equal(read(FORMS[form]), TABLE, check_exact=True)
+
+
+@pytest.mark.parametrize("separator", [",", ";", "\t"])
+def test_without_a_header_columns_are_numbered(separator, read):
+    table = read(saved(sep=separator, header=False))
+    pd.testing.assert_frame_equal(
+        table, TABLE.set_axis([f"column{i}" for i in range(1, 6)], axis=1)
+    )
+
+
+@pytest.mark.parametrize("header", [True, False])
+@pytest.mark.parametrize("name", hof.datasets.catalog().index)
+def test_a_header_is_told_from_data_in_every_bundled_table(name, header, read):
+    X, y = hof.datasets.load(name)
+    table = X.assign(label=y)[:1500]
+    found = read(table.to_csv(index=False, header=header, na_rep="?"))
+    assert found.shape == table.shape
+    assert (found.nunique().to_numpy() == table.nunique().to_numpy()).all()
+
+
+def test_a_header_of_column_numbers(read):
+    bits = pd.DataFrame(np.random.default_rng(0).integers(2, size=(40, 6)))
+    assert read(bits.to_csv(index=False)).columns.tolist() == list("012345")
+
+
+def test_text_is_kept_as_typed(read):
+    table = read('a,<b>x</b>,c\n1_0,"one, ""two""\nthree",None\n2_0,=SUM(A1),n\n')
+    assert table.to_dict("list") == {
+        "a": ["1_0", "2_0"],
+        "<b>x</b>": ['one, "two"\nthree', "=SUM(A1)"],
+        "c": ["None", "n"],
+    }
+
+
+YEARS = "2020,2021,trend\n" + "".join(f"{i}.5,{i}.25,{'ud'[i % 2]}\n" for i in range(20))
+NUMBERS = "n,label\n" + "".join(f"{i},a\n" for i in range(12))
+
+
+@pytest.mark.parametrize(
+    ("text", "message", "options", "first_column"),
+    [
+        ("a;b\n1,234;x\n2,500;y\n", "'1,234' on line 2.*decimal=", {"decimal": ","}, [1.234, 2.5]),
+        ("a;b\n1.234;x\n2.500;y\n", "1.234 or 1234.*decimal=", {"decimal": ","}, [1234, 2500]),
+        (
+            "a,b\n01/02/2024,x\n",
+            "line 2.*dates=",
+            {"dates": "day-first"},
+            [pd.Timestamp("2024-02-01")],
+        ),
+        (YEARS, "Line 1 could be a header.*header=True", {"header": True}, [0.5, 1.5]),
+        (NUMBERS.replace("1,", "-,", 1), "'-' on line 3.*missing=", {"missing": ["-"]}, [0]),
+        (
+            NUMBERS.replace("1,", "1+,", 1),
+            r"'1\+' on line 3.*nominal=",
+            {"nominal": ["n"]},
+            ["0", "1+"],
+        ),
+        (NUMBERS.replace("1,", "x,", 1), "ignore=", {"ignore": "N"}, ["a", "a"]),
+        ("g,g\n" + NUMBERS, "repeats the column name 'g'.*skip_rows=", {"skip_rows": 1}, [0, 1]),
+        (
+            "a,b\n\u3001,1\n".encode("shift-jis"),
+            "Line 2.*encoding=",
+            {"encoding": "shift-jis"},
+            ["\u3001"],
+        ),
+    ],
+)
+def test_doubt_is_an_error_that_names_the_option_that_settles_it(
+    text, message, options, first_column, read
+):
+    with pytest.raises(ValueError, match=message):
+        read(text)
+    assert read(text, **options).iloc[: len(first_column), 0].tolist() == first_column
+
+
+def test_other_columns_settle_the_decimal_mark(read):
+    assert read("a;b\n1.234;0,5\n")["a"].tolist() == [1234]
+    assert read("a;b\n1.234;0.5\n")["a"].tolist() == [1.234]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (CSV.replace("Oslo", "Oslo, Norway"), "Line 7 has 6 cells, but the table has 5"),
+        ("Title\n\n" + CSV.replace("41,,", "41,"), "Line 5 has 4 cells"),
+        ("1,2\n1,2,3\n4,5,6\n7,8,9\n", "Line 1 has 2 cells"),
+        ("a,b\n1,2,3\n4,5,6\n7,8,9\n", "Line 1 has 2 cells"),
+        ('a,b\n1,x\n2,"y\n3,z\n', "Line 3 has a cell that is not quoted properly"),
+        (CSV + CSV, "Line 8 repeats the header"),
+        (CSV.replace("2024-02-12", "2024-02-30"), "'2024-02-30' on line 3"),
+        ("a;b\n1,5;x\n1.5;y\n", "mixes ways to write numbers"),
+        ("a,b\n$5,x\n€5,y\n", "mixes ways to write numbers"),
+        ("", "empty"),
+        ("a,b\n", "no rows"),
+        (FORMS["gzip"][:-20], "cut short"),
+        (FORMS["xlsx"][:500], "no readable xlsx"),
+        (b"\xd0\xcf\x11\xe0...", "old or password-protected Excel"),
+        (bytes(range(32)) * 9, "does not hold text"),
+    ],
+    ids=lambda value: value[:12] if isinstance(value, str) else "bytes",
+)
+def test_refusals(text, message, read):
+    with pytest.raises(ValueError, match=message):
+        read(text)
+
+
+def test_two_spellings_of_a_value_are_pointed_out(read):
+    with pytest.warns(UserWarning, match="'Zürich' on line 2 and 'zürich' on line 7"):
+        read(CSV.replace("Oslo", "zürich"))
+
+
+def test_several_sheets(read):
+    book = workbook(CELLS, CELLS[:4])
+    with pytest.warns(UserWarning, match="the first is used"):
+        assert len(read(book)) == 6
+    assert len(read(book, sheet="Sheet1")) == 3
+    with pytest.raises(ValueError, match="no sheet 'Sheet9'"):
+        read(book, sheet="Sheet9")
+
+
+def test_a_file_past_the_limit_is_refused_even_if_packed(read, monkeypatch):
+    monkeypatch.setattr(content, "MAX_BYTES", 10_000)
+    with pytest.raises(ValueError, match="above the limit"):
+        read(gzip.compress(b"1,2\n" * 10_000))
