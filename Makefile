@@ -2,11 +2,14 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: figures test lint bench notebooks
+.PHONY: figures extended test lint bench notebooks
 
 figures: .venv/has-paper  ## recompute the tables and figures in figures/
 	$(BIN)/hof-numba paper --out figures
 	$(BIN)/hof-numba lecture --out figures
+
+extended: .venv/has-paper  ## also the study of the paper's open questions; some minutes
+	$(BIN)/hof-numba paper --extended --out figures
 
 test: .venv/has-paper .venv/has-test
 	$(BIN)/pytest

@@ -14,7 +14,10 @@ __version__ = "0.1.0"
 
 if TYPE_CHECKING:
     from . import datasets, encoding, paper, plots, walsh
+    from ._evaluation.chance import PermutationResult, permutation_test
+    from ._evaluation.held_out import cross_validate
     from ._fwht import fwht, ifwht
+    from ._models.estimators import HighOrderClassifier, HighOrderRegressor
     from ._perceptron import Perceptron
     from ._polynomial import PolynomialBasis
     from ._reading.table import read_table
@@ -28,16 +31,21 @@ if TYPE_CHECKING:
 __all__ = [
     "Binarizer",
     "Feature",
+    "HighOrderClassifier",
+    "HighOrderRegressor",
     "Perceptron",
+    "PermutationResult",
     "PolynomialBasis",
     "SearchResult",
     "best_by_order",
     "compare",
+    "cross_validate",
     "datasets",
     "encoding",
     "fwht",
     "ifwht",
     "paper",
+    "permutation_test",
     "plots",
     "read_table",
     "score_all",
@@ -51,13 +59,18 @@ __all__ = [
 _HOMES = {
     "Binarizer": "encoding._binarizer",
     "Feature": "_search.feature",
+    "HighOrderClassifier": "_models.estimators",
+    "HighOrderRegressor": "_models.estimators",
     "Perceptron": "_perceptron",
+    "PermutationResult": "_evaluation.chance",
     "PolynomialBasis": "_polynomial",
     "SearchResult": "_search.result",
     "best_by_order": "_search.api",
     "compare": "_search.api",
+    "cross_validate": "_evaluation.held_out",
     "fwht": "_fwht",
     "ifwht": "_fwht",
+    "permutation_test": "_evaluation.chance",
     "read_table": "_reading.table",
     "score_all": "_search.scores",
     "score_masks": "_search.scores",

@@ -6,9 +6,18 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 from sklearn.base import BaseEstimator
-from sklearn.utils.validation import check_is_fitted
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_array, check_is_fitted, column_or_1d
 
-from ._inputs import as_table, column_names, is_sparse, select_columns
+from ._inputs import (
+    as_labels,
+    as_table,
+    column_names,
+    is_sparse,
+    label_codes,
+    listed,
+    select_columns,
+)
 from ._text import warn
 
 
@@ -101,6 +110,29 @@ def _refuse_unless_finite(name: Any, column: pd.Series) -> None:
     if not np.isfinite(floats).all():
         found = "a missing value (NaN)" if np.isnan(floats).any() else "an infinity"
         raise ValueError(f"Column {name!r} holds {found}. {remedy}")
+
+
+def read_y(y: Any, X: Any) -> pd.Series:
+    """`y` with no gaps and no infinities, in the manner that scikit-learn expects."""
+    if y is None:
+        raise ValueError("This estimator requires y to be passed, but the target y is None.")
+    if getattr(y, "ndim", 1) == 2 and not isinstance(y, pd.DataFrame):
+        y = column_or_1d(y, warn=True)
+    labels = as_labels(y, X)
+    if labels.dtype.kind in "fc":
+        check_array(labels, ensure_2d=False, input_name="y")
+    return labels
+
+
+def read_classes(y: Any, X: Any, counted: Any = slice(None)) -> tuple[NDArray, NDArray]:
+    """For the rows that are counted, each one's place among the classes; and the classes."""
+    labels = read_y(y, X).iloc[counted]
+    if labels.dtype.kind == "f":
+        check_classification_targets(labels)
+    codes, classes = label_codes(labels)
+    if len(classes) < 2:
+        raise ValueError(f"y has only one class, {listed(classes)}. Training needs at least two.")
+    return codes, pd.Series(classes).to_numpy()
 
 
 def distinct_names(names: list[str]) -> NDArray[np.object_]:

@@ -79,7 +79,7 @@ def _as_array(values: Any) -> NDArray:
     array = np.asarray(values)
     if array.dtype.kind == "U" and not isinstance(values, np.ndarray):
         return np.array(values, dtype=object)  # NumPy has turned any numbers into text
-    return array
+    return array if array.dtype.isnative else array.astype(array.dtype.newbyteorder("="))
 
 
 def _from_polars(column: Any) -> Any:

@@ -7,11 +7,9 @@ import pandas as pd
 from numpy.typing import NDArray
 from sklearn.base import ClassifierMixin
 from sklearn.exceptions import ConvergenceWarning
-from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import assert_all_finite, column_or_1d
 
-from ._estimators import TableEstimator, as_floats
-from ._inputs import as_labels, check_integer, label_codes, listed
+from ._estimators import TableEstimator, as_floats, read_classes
+from ._inputs import check_integer, listed
 from ._kernels.bitsets import Integers
 from ._kernels.perceptron import Floats, score_rows, train
 from ._memory import check_fits
@@ -65,7 +63,7 @@ class Perceptron(ClassifierMixin, TableEstimator):
         """Train from zero weights."""
         check_integer("max_passes", self.max_passes, least=1)
         values = as_floats(self._first_table(X))
-        codes, classes = _read_classes(y, X if isinstance(X, pd.DataFrame) else values)
+        codes, classes = read_classes(y, X if isinstance(X, pd.DataFrame) else values)
         positives = [1] if len(classes) == 2 else range(len(classes))
         runs = {c: self._train(values, np.where(codes == c, 1.0, -1.0)) for c in positives}
 
@@ -131,21 +129,6 @@ class _Run(NamedTuple):
     signs: Floats
     counts: Integers  # of the updates in each pass
     mistakes: Integers  # their rows, if kept
-
-
-def _read_classes(y: Any, X: Any) -> tuple[NDArray, NDArray]:
-    if y is None:
-        raise ValueError("Perceptron requires y to be passed, but the target y is None.")
-    if getattr(y, "ndim", 1) == 2 and not isinstance(y, pd.DataFrame):
-        y = column_or_1d(y, warn=True)
-    labels = as_labels(y, X)
-    if labels.dtype.kind == "f":
-        assert_all_finite(labels, input_name="y")
-        check_classification_targets(labels)
-    codes, classes = label_codes(labels)
-    if len(classes) < 2:
-        raise ValueError(f"y has only one class, {listed(classes)}. Training needs at least two.")
-    return codes, pd.Series(classes).to_numpy()
 
 
 def _history(run: _Run, X: Floats, offset: bool, positive: Any) -> pd.DataFrame:

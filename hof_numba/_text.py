@@ -64,4 +64,9 @@ class RuleTable(pd.DataFrame):
     def _repr_html_(self) -> str | None:
         with pd.option_context("display.max_colwidth", None):
             markup = super()._repr_html_()
-        return markup and _without_mathjax(markup)
+        if markup is None:
+            return None
+        # Leave room for long text: let headings break, and keep such cells from being squeezed.
+        markup = re.sub(r"<th>[^<]*", lambda heading: heading[0].replace("_", "_<wbr>"), markup)
+        wide = r'<td style="min-width: 17em; text-align: left">'
+        return _without_mathjax(re.sub(r"<td>(?=[^<]{28}|if |always )", wide, markup))

@@ -220,3 +220,12 @@ def test_bad_tables_are_refused():
         hof.Binarizer().fit(X, [0, None, 1])
     with pytest.raises(ValueError, match=r"'x' must hold numbers.*'many'"):
         hof.Binarizer().fit(X).transform(pd.DataFrame({"x": ["many"]}))
+
+
+def test_months_are_cut_and_values_that_cannot_be_are_refused():
+    months = pd.period_range("2024-01", periods=3, freq="M")
+    assert bits_of(months, [0, 1, 1]) == {"x > 2024-01-16": [0, 1, 1]}
+    with pytest.raises(ValueError, match="too close together"):
+        bits_of([2**60 + i for i in range(4)])
+    with pytest.raises(ValueError, match="must hold times"):
+        hof.Binarizer().fit(pd.DataFrame({"x": months})).transform(pd.DataFrame({"x": [1]}))

@@ -163,7 +163,7 @@ NUMBERS = "n,label\n" + "".join(f"{i},a\n" for i in range(12))
             ["0", "1+"],
         ),
         (NUMBERS.replace("1,", "x,", 1), "ignore=", {"ignore": "N"}, ["a", "a"]),
-        ("g,g\n" + NUMBERS, "repeats the column name 'g'.*skip_rows=", {"skip_rows": 1}, [0, 1]),
+        ("g,g\n" + NUMBERS, "both look like a header.*skip_rows=1", {"skip_rows": 1}, [0, 1]),
         (
             "a,b\n\u3001,1\n".encode("shift-jis"),
             "Line 2.*encoding=",
@@ -197,6 +197,7 @@ def test_other_columns_settle_the_decimal_mark(read):
         (CSV.replace("2024-02-12", "2024-02-30"), "'2024-02-30' on line 3"),
         ("a;b\n1,5;x\n1.5;y\n", "mixes ways to write numbers"),
         ("a,b\n$5,x\n€5,y\n", "mixes ways to write numbers"),
+        ("g,g\n1,2\n", "repeats the column name 'g'"),
         ("", "empty"),
         ("a,b\n", "no rows"),
         (FORMS["gzip"][:-20], "cut short"),
@@ -229,3 +230,68 @@ def test_a_file_past_the_limit_is_refused_even_if_packed(read, monkeypatch):
     monkeypatch.setattr(content, "MAX_BYTES", 10_000)
     with pytest.raises(ValueError, match="above the limit"):
         read(gzip.compress(b"1,2\n" * 10_000))
+
+
+WORDS = "color,size,y\n" + "".join(
+    f"{'rgb'[i % 3]},{'SL'[i % 2]},{'yes' if i % 5 else 'no'}\n" for i in range(60)
+)
+FRACTIONS = pd.DataFrame(np.random.default_rng(0).random((30, 4)))
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "columns", "n_rows"),
+    [
+        ("1,,,\n1,2,3,0\n4,5,6,1\n", {}, ["column1", "column2"], 3),
+        (
+            "milk,,,\nmilk,eggs,tea,jam\ntea,jam,eggs,\n",
+            {"header": False},
+            ["column1", "column2"],
+            3,
+        ),
+        ("x,,,,y\n1,2,3,4,0\n5,6,7,8,1\n", {}, ["x", "column2"], 2),
+        ("Exported,2024-01-01,\n" + WORDS, {}, ["color", "size"], 60),
+        ("Survey results, wave 2, final\n\n" + WORDS, {}, ["color", "size"], 60),
+        ("tags,y\n" + "".join(f"a{i};b;c;d,{i % 2}\n" for i in range(50)), {}, ["tags", "y"], 50),
+        ("x y\n" + "".join(f"{i},5 {i % 2}\n" for i in range(30)), {}, ["x", "y"], 30),
+        ("1,5 2,5 0\n3,5 4,5 1\n1,2 3,3 0\n", {}, ["column1", "column2"], 3),
+        (FRACTIONS.to_csv(), {}, ["column1", "0"], 30),
+        (pd.Series(list("ab" * 10), name="y").to_csv(), {}, ["column1", "y"], 20),
+    ],
+    ids=range(10),
+)
+def test_no_row_is_lost_and_no_header_becomes_one(text, options, columns, n_rows, read):
+    table = read(text, **options)
+    assert (table.columns[:2].tolist(), len(table)) == (columns, n_rows)
+    assert not any(" 0" in str(cell) for cell in table.iloc[0])
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("Survey results, wave 2, final\n" + WORDS, "both look like a header.*skip_rows=1"),
+        ("My data, 2024\nage,y\n1,a\n2,b\n3,a\n", "both look like a header"),
+        ("a,y\n1,0\n2,1,5\n3,0,6\n4,1,7\n", "Line 1 has 2 cells"),
+        ("country,2019,2020\nChad,0.5,0.25\nPeru,0.1,0.75\n", "could be a header"),
+        ("0,1,2\n0,1,1\n1,0,1\n1,1,0\n0,0,0\n", "could be a header"),
+        ("color,y\nred,y\nblue,n\nred,y\nblue,n\n", "could be a header"),
+        ('q,income\n"1,2","12,500"\n3,"7,250"\n', "could be 12500 or 12.5"),
+        ('q,share\n"2,1",0.5\n"2,10",1.5\n', "other columns have decimal points"),
+        ("x,y\n" + "".join(f"{i % 7 if i % 3 else '.'},a\n" for i in range(30)), "'.' on line 2"),
+    ],
+    ids=range(9),
+)
+def test_what_could_be_misread_is_refused(text, message, read):
+    with pytest.raises(ValueError, match=message):
+        read(text)
+
+
+@pytest.mark.parametrize("cell", ["31-Jan-24", "31.01.24", "1/31/2024 12:00 am", "Jan 31, 2024"])
+def test_more_ways_to_write_a_date(cell, read):
+    assert read(f"day;y\n{cell};a\n")["day"].tolist() == [pd.Timestamp("2024-01-31")]
+
+
+def test_unsaved_formulas_and_stray_quotes_are_pointed_out(read):
+    with pytest.warns(UserWarning, match="'twice' has no values"):
+        read(workbook([["n", "twice"], [1, "=A2*2"], [2, "=A3*2"]]))
+    with pytest.warns(UserWarning, match="from line 2 to line 4"):
+        read('a\ty\n"big\t0\nsmall\t1\nbig"\t0\nx\t1\n')

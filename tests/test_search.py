@@ -9,7 +9,7 @@ from tables import assert_agrees, awkward, noise
 
 import hof_numba as hof
 from hof_numba._search import plans, runner
-from hof_numba._search.walks import ParityWalk, SpectrumWalk, SubsetWalk
+from hof_numba._search.walks import ConjunctionWalk, ParityWalk, SpectrumWalk, SubsetWalk
 
 FAMILIES = ["and", "or", "xor"]
 
@@ -228,3 +228,24 @@ def test_tall_tables_whose_columns_fail_early(family):
     X = rng.random((40_000, 9)) < (0.8 if family == "and" else 0.2)
     y = naive.value(X, family, [1, 4, 7]) ^ (rng.random(len(X)) < 0.3)
     assert_agrees(hof.search(X, y, family, top_k=9), naive.search(X, y, family, top_k=9))
+
+
+@pytest.mark.parametrize("family", ["and", "or"])
+@pytest.mark.parametrize("seed", range(700, 750))
+def test_merged_rows_agree_with_the_twin(seed, family, monkeypatch, tiny_turns):
+    def on_merged_rows(problem, run):
+        run.run(run.start(ConjunctionWalk(problem, problem.sample.merged(problem.top_k > 1))))
+
+    monkeypatch.setattr(plans, "_solve_conjunction", on_merged_rows)
+    X, y = awkward(seed, most_columns=6)
+    ours, twins = random_options(seed, X, y)
+    assert_agrees(hof.search(X, y, family, **ours), naive.search(X, y, family, **twins))
+
+
+def test_an_or_over_one_wide_one_hot_column_takes_each_values_majority():
+    rng = np.random.default_rng(0)
+    values, y = rng.integers(0, 80, 200), rng.random(200) < 0.5
+    counts = [np.bincount(values[y == label], minlength=80) for label in (False, True)]
+    result = hof.search(np.eye(80, dtype=bool)[values], y, "or")
+    assert result.correct == np.maximum(*counts).sum()
+    assert result.n_ties == 2 * 2 ** int((counts[0] == counts[1]).sum())  # either class, any draw

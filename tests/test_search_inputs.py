@@ -190,7 +190,7 @@ def weights_with(value):
         ({"time_limit": "1s"}, "number of seconds"),
         ({"n_jobs": 0}, "n_jobs cannot be 0"),
         ({"progress": "yes"}, "progress must be"),
-        ({"positive": "maybe"}, "'maybe' is not among the classes of y: False, True"),
+        ({"positive": "maybe"}, "'maybe' is not among the classes that count: False, True"),
         *[(weights_with(bad), "finite and at least 0") for bad in (-1, np.inf, np.nan, None)],
         (weights_with("heavy"), "must hold numbers"),
         ({"sample_weight": np.zeros(70)}, "zero in every row"),

@@ -8,19 +8,15 @@ from .._files import check_folder, write_files
 
 
 def add_commands(commands: Any) -> None:
-    for name, run, summary in [
-        ("paper", _paper, "recompute the paper's tables, and write them with their figures"),
-        ("lecture", _lecture, "write the figures on XOR, lifting and the perceptron"),
-    ]:
-        command = commands.add_parser(name, help=summary, description=summary.capitalize() + ".")
-        command.add_argument(
-            "--out",
-            type=Path,
-            default="figures",
-            metavar="DIR",
-            help="the folder (default: figures)",
-        )
+    def add(name: str, run: Any, summary: str) -> Any:
+        command = commands.add_parser(name, help=summary, description=summary)
+        command.add_argument("--out", type=Path, default="figures", metavar="DIR", help="the folder (default: figures)")
         command.set_defaults(run=run)
+        return command
+
+    paper = add("paper", _paper, "recompute the paper's tables, and write them with their figures")
+    paper.add_argument("--extended", action="store_true", help="also study its open questions, in some minutes")
+    add("lecture", _lecture, "write the figures on XOR, lifting and the perceptron")
 
 
 def _paper(options: Namespace) -> None:
@@ -29,7 +25,14 @@ def _paper(options: Namespace) -> None:
     check_folder(options.out)
     study = paper.run(progress=True)
     print(study)
-    print(f"\nWrote {len(study.save(options.out))} files to {options.out}.")
+    written = study.save(options.out)
+    if options.extended:
+        from ..paper import _extended
+
+        text, files = _extended.run(list(study.table1.index), progress=True)
+        print(f"\n{text}")
+        written += write_files({options.out / name: data for name, data in files.items()})
+    print(f"\nWrote {len(written)} files to {options.out}.")
 
 
 def _lecture(options: Namespace) -> None:

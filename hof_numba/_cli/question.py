@@ -13,9 +13,10 @@ from .._reading import cells
 from .._reading.table import find_column, read_table
 from .._text import warn
 from ..encoding._binarizer import Binarizer
+from ..encoding._columns import show
 
 _NAME_OF_ROW_NUMBERS = re.compile(
-    r"(.*[_ ])?(id|index|row|no\.?)|column1|unnamed: 0", re.IGNORECASE
+    r".*(id|index|row|number|no\.?)|column1|unnamed: 0", re.IGNORECASE
 )
 
 
@@ -37,8 +38,10 @@ def read_question(flags: Namespace) -> Question:
         **{name: getattr(flags, name) for name in reading},
     )
     table.index += 1  # people count rows from 1
-    if flags.target.casefold() in map(str.casefold, flags.ignore):
-        raise ValueError(f"{flags.target!r} is the target, so --ignore cannot leave it out.")
+    if flags.target.casefold() in map(str.casefold, [*flags.ignore, flags.sample_weight or ""]):
+        raise ValueError(
+            f"{flags.target!r} is the target, so it cannot be ignored or be the weight."
+        )
     target = find_column(flags.target, list(table))
     if n_unlabelled := table[target].isna().sum():
         warn(f"{n_unlabelled:,} of {len(table):,} rows have no {target!r}, and are left out.")
@@ -96,7 +99,7 @@ def _label(typed: str, labels: list[Any]) -> Any:
     text = cells.tidy(typed)
     for reading in (text, cells.truth(text), cells.number(text, "."), cells.number(text, ",")):
         for label in labels:
-            if reading is not None and reading in (label, str(label)):
+            if reading is not None and reading in (label, show(label)):
                 return label
     raise ValueError(f"The target has no class {typed!r}. Its classes are {listed(labels)}.")
 

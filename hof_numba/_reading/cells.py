@@ -20,16 +20,15 @@ def _number_pattern(decimal: str, thousands: str) -> re.Pattern:
 
 
 _NUMBERS = {".": _number_pattern(".", ","), ",": _number_pattern(",", ".")}
-_TIME = r"(?P<time>[ T]\d{1,2}:\d\d[\d:.]*\s*([AP]M|Z|[-+]\d\d:?\d\d)?)?"
+_TIME = r"(?P<time>[ T]\d{1,2}:\d\d[\d:.]*\s*([APap][Mm]|Z|[-+]\d\d:?\d\d)?)?"
 _YEAR_FIRST = re.compile(rf"\d{{4}}([-/.])\d\d?\1\d\d?{_TIME}")
 _MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 _MONTH_NAMED = re.compile(
-    rf"(\d\d?[ -]{_MONTH}[ -]|{_MONTH} \d\d?,? )\d{{4}}{_TIME}", re.IGNORECASE
+    rf"(\d\d?[ -]{_MONTH}[ -]|{_MONTH} \d\d?,? )(\d\d){{1,2}}{_TIME}", re.IGNORECASE
 )
-# Two digits are a year only between slashes: 1.2.10 is more likely a version.
-YEAR_LAST = re.compile(
-    rf"(?P<a>\d\d?)(?P<mark>[-/.])(?P<b>\d\d?)(?P=mark)(?P<year>\d{{4}}|(?<=/)\d\d){_TIME}"
-)
+# Two digits are a year after a slash, or in 31.01.24; 1.2.10 is more likely a version.
+_YEAR = r"\d{4}|(?<=/)\d\d|(?<=\d\d\.\d\d\.)\d\d"
+YEAR_LAST = re.compile(rf"(?P<a>\d\d?)(?P<mark>[-/.])(?P<b>\d\d?)(?P=mark)(?P<year>{_YEAR}){_TIME}")
 
 
 def tidy(cell: Any) -> Any:

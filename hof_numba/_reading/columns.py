@@ -26,10 +26,13 @@ class Conventions:
 
     def decimal_for(self, cell: str) -> str | None:
         """The mark in a cell that reads both ways, such as 1.234."""
-        if self.decimal or len(self.proved_decimals) == 1:
+        # Between commas, "12,500" is too often twelve thousand for another column to overrule.
+        is_proved = len(self.proved_decimals) == 1 and self.proved_decimals != {self.separator}
+        if self.decimal or is_proved:
             return self.decimal or next(iter(self.proved_decimals))
         # Semicolons come from the countries where a point marks thousands.
-        return "." if "." in cell and self.separator != ";" else None
+        has_commas = self.separator == ";" or "," in self.proved_decimals
+        return "." if "." in cell and not has_commas else None
 
 
 class CellColumn:
@@ -90,6 +93,12 @@ class CellColumn:
                 f"Column {self.name!r} has {self._where(stray)}, which is no number with "
                 f"decimal={decimal!r}."
             )
+        if list(readings) == [","] and len(conventions.proved_decimals) == 2 and not decimal:
+            stray = [meaning.number(cell, ".") for cell in self.cells].index(None)
+            raise ValueError(
+                f"Column {self.name!r} has {self._where(stray)}, but other columns have decimal "
+                "points. Write them alike, or list the column in nominal= or ignore=."
+            )
         if len(readings) == 1 or np.array_equal(*readings.values()):
             return next(iter(readings.values()))
         stray = int((readings["."] != readings[","]).argmax())
@@ -131,7 +140,9 @@ class CellColumn:
                 "or units. Mend it, or list the column in nominal= or ignore=."
             )
         found = f"Column {self.name!r} holds {kind}, but also {self._where(int(fits.argmin()))}."
-        if n_fitting >= 9 * n_strays or (n_strays == 1 and n_fitting >= 4):
+        strays = (str(cell) for cell, fit in zip(self.cells, fits, strict=True) if not fit)
+        are_marks = fits.sum() > 1 and all(re.fullmatch(r"[-.*–]+|#.+[!?]", s) for s in strays)
+        if are_marks or n_fitting >= 9 * n_strays or (n_strays == 1 and n_fitting >= 4):
             raise ValueError(
                 f"{found} Mend or remove it, list it in missing=, or list the column in nominal= "
                 "or ignore=."

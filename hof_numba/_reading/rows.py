@@ -16,12 +16,17 @@ from .content import check_size
 _WIDE_SPACES = "  "  # two or more, so that a cell may hold single spaces
 _SEPARATORS = ("\t", ";", "|", ",", " ", _WIDE_SPACES)  # the first wins a draw
 _SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "space": " ", "spaces": " "}
+_TWO_NUMBERS = re.compile(r"\d+( +-?\d+)+")
 _COMMA_NUMBER = re.compile(r"\s*[-+−]?[\d.]+,\d+(e[-+]?\d+)?\s*", re.IGNORECASE)
 
 
 class Row(NamedTuple):
     line: int
     cells: tuple[Any, ...]  # text; from a workbook also numbers, dates and bools
+
+    @property
+    def n_filled(self) -> int:
+        return sum(not is_blank(cell) for cell in self.cells)
 
 
 def is_blank(cell: Any) -> bool:
@@ -56,6 +61,8 @@ def _split(lines: list[str], separator: str, strict: bool) -> Iterator[Row]:
         for cells in reader:
             if "".join(cells).strip():
                 yield Row(line, tuple(cells))
+            if strict and reader.line_num > line:
+                _warn_if_whole_rows(lines[line - 1 : reader.line_num], separator, line)
             line = reader.line_num + 1
     except csv.Error as error:
         if strict:
@@ -65,18 +72,32 @@ def _split(lines: list[str], separator: str, strict: bool) -> Iterator[Row]:
             ) from None
 
 
+def _warn_if_whole_rows(lines: list[str], separator: str, first: int) -> None:
+    counts = {line.count(separator) for line in lines}
+    if len(counts) == 1 and counts != {0} and len(lines) > 2:
+        warn(
+            f"A quoted cell runs from line {first} to line {first + len(lines) - 1}, which look "
+            "like whole rows. If they are, remove the stray quotes."
+        )
+
+
 def _fitness(lines: list[str], separator: str) -> float:
     """High if most rows get the same number of cells, and no other separator is left in them."""
     rows = [row.cells for row in _split(lines, separator, strict=False)]
     widths = Counter(len(cells) for cells in rows if len(cells) > 1)
     if not widths:
         return 0.0
-    n_alike = max(widths.values())
+    width, n_alike = widths.most_common(1)[0]
     cells = [cell for cells in rows[:50] for cell in cells[:50]]
     others = set("\t;|,") - {separator}
-    n_mixed = sum(bool(others & set(cell)) and not _COMMA_NUMBER.fullmatch(cell) for cell in cells)
+    n_mixed = sum(
+        bool(others & set(cell) and not _COMMA_NUMBER.fullmatch(cell))
+        or bool(separator == "," and _TWO_NUMBERS.fullmatch(cell))
+        for cell in cells
+    )
     # Spaces are in many a cell, so they must fit clearly better than any other separator.
     doubt = 0.8 if separator.isspace() and separator != "\t" else 1.0
+    doubt *= 1.0 if len(rows[0]) == width else 0.4  # a title costs all alike; a header tells
     return doubt * n_alike / len(rows) * (1 - n_mixed / len(cells))
 
 

@@ -7,7 +7,8 @@ from typing import Any
 
 import pandas as pd
 
-from .._inputs import check_choice, check_integer, suggestion
+from .._inputs import check_choice, check_integer, listed, suggestion
+from .._text import warn
 from .cells import MISSING, tidy
 from .columns import CellColumn, Conventions
 from .content import decode, read_bytes
@@ -84,6 +85,10 @@ def read_table(
         for j, name in enumerate(names)
         if name not in ignored
     ]
+    if separator is None and (empty := [column.name for column in columns if not column.cells]):
+        warn(
+            f"Column {listed(empty)} has no values. If it has formulas, open and save the workbook."
+        )
     typed = [column for column in columns if column.name not in as_categories]
     marks = {mark for column in typed if (mark := column.decimal_mark())}
     conventions = Conventions(decimal, dates, marks, separator)

@@ -15,6 +15,10 @@ from .._kernels.vectors import aligned_empty
 MAX_CELLS = 2**33  # 1 GiB once packed
 
 
+class NotBitsError(ValueError):
+    """A table holds something other than bits."""
+
+
 def pack_rows(table: Any) -> Words:
     """Bit j of line i is the cell in row i and column j. `table` comes from `as_table`."""
     n_rows, n_columns = table.shape
@@ -94,7 +98,7 @@ def _column_bits(values: NDArray, name: Hashable) -> NDArray[np.bool_]:
         found = "both 0 and -1"
     else:
         return values == 1
-    raise ValueError(
+    raise NotBitsError(
         f"Column {name!r} holds {found}, but X must hold bits: True/False, 0/1 or -1/+1. "
         "Make bits of any table with hof_numba.Binarizer().fit_transform(X, y)."
     )

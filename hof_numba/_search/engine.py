@@ -12,24 +12,31 @@ from .plans import solve, solve_exhaustively
 from .problem import Problem
 from .progress import Progress
 from .result import SearchResult
-from .runner import OutOfTimeError, Runner
+from .runner import CutShortError, Runner
 
 
-def answer(problem: Problem, options: Options, deadline: float) -> SearchResult:
+def fill(board: Leaderboard, options: Options, deadline: float) -> int | None:
+    """Search the board's problem. If cut short, return a bound on the subsets not seen."""
+    problem = board.problem
+
     def describe(entry: Entry) -> str:
         feature = _feature(problem, entry, exact=False)
         return f"{feature.accuracy:.1%}: {feature._rule()}"
 
-    sample, is_exhaustive = problem.sample, options.method == "exhaustive"
-    board = Leaderboard(problem, math.inf if is_exhaustive else TIE_EFFORT)
     progress = Progress(problem.family.upper(), options.progress, deadline, describe)
     with closing(progress), closing(Runner(board, options.threads, deadline, progress)) as runner:
         try:
-            (solve_exhaustively if is_exhaustive else solve)(problem, runner)
-            unseen_bound, ties = 0, board.ties()
-        except OutOfTimeError:
-            unseen_bound, ties = runner.main_job.bound() if runner.main_job else sample.total, None
+            (solve_exhaustively if options.method == "exhaustive" else solve)(problem, runner)
+        except CutShortError:
+            return runner.main_job.bound() if runner.main_job else problem.sample.total
+    return None
 
+
+def answer(problem: Problem, options: Options, deadline: float) -> SearchResult:
+    sample = problem.sample
+    board = Leaderboard(problem, math.inf if options.method == "exhaustive" else TIE_EFFORT)
+    bound = fill(board, options, deadline)
+    ties, unseen_bound = (board.ties(), 0) if bound is None else (None, bound)
     return SearchResult(
         features=tuple(_feature(problem, e, exact=e.score >= unseen_bound) for e in board.entries),
         baseline=max(sample.positive, sample.negative) / sample.total,

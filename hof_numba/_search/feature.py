@@ -1,7 +1,7 @@
 """One rule, in the user's own names."""
 
 import re
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
@@ -76,10 +76,14 @@ class Feature:
         """The number of columns."""
         return len(self.columns)
 
+    @property
+    def _literals(self) -> list[int]:
+        return [2 * j + flag for j, flag in zip(self._layout.positions, self.negated, strict=True)]
+
     def evaluate(self, X: Any) -> NDArray[np.bool_]:
         """The plain logical value in each row of a table of bits. XOR is true on an odd count."""
         bits = unpack_rows(pack_rows(self._own_columns(as_table(X))), self.order)
-        return _LOGIC[self.family].reduce(bits != np.array(self.negated), axis=1)
+        return logical_value(self.family, bits, self.negated)
 
     def predict(self, X: Any) -> NDArray:
         """The label for each row; True or False if one class was set against several."""
@@ -116,13 +120,7 @@ class Feature:
         return column if isinstance(column, str) else f"column {column}"
 
     def _terms(self) -> list[str]:
-        terms = []
-        for column, negated in zip(self.columns, self.negated, strict=True):
-            name = self._name(column)
-            if re.search(r"\s" if negated else r"\b(AND|OR|XOR|NOT)\b", name):
-                name = f"({name})"
-            terms.append(f"NOT {name}" if negated else name)
-        return terms
+        return terms(map(self._name, self.columns), self.negated)
 
     def _rule(self) -> str:
         condition = f" {self.family.upper()} ".join(self._terms())
@@ -152,9 +150,25 @@ class Feature:
         return f"<p>{rule_html(self)} ({self.accuracy:.1%} right)</p>"
 
 
+def logical_value(
+    family: str, bits: NDArray[np.bool_], negated: Sequence[int]
+) -> NDArray[np.bool_]:
+    return _LOGIC[family].reduce(bits != np.array(negated, bool), axis=1)
+
+
+def terms(names: Iterable[str], negated: Sequence[int]) -> list[str]:
+    """Each name as it stands in a rule, in brackets where it could be misread."""
+    written = []
+    for name, is_negated in zip(names, negated, strict=True):
+        if re.search(r"\s" if is_negated else r"\b(AND|OR|XOR|NOT)\b", name):
+            name = f"({name})"
+        written.append(f"NOT {name}" if is_negated else name)
+    return written
+
+
 def rule_html(feature: Feature) -> str:
-    terms = (f"<code>{for_html(term)}</code>" for term in feature._terms())
-    condition = f" <b>{feature.family.upper()}</b> ".join(terms)
+    marked = (f"<code>{for_html(term)}</code>" for term in feature._terms())
+    condition = f" <b>{feature.family.upper()}</b> ".join(marked)
     then, otherwise = map(for_html, feature._classes.outcomes(not feature.inverted))
     remarks = "".join(f" <i>[{for_html(remark)}]</i>" for remark in feature._remarks())
     return f"if {condition} then <b>{then}</b>, else <b>{otherwise}</b>{remarks}"

@@ -49,6 +49,8 @@ class Ties(NamedTuple):
 class Leaderboard:
     """Keeps the `top_k` entries, and sets the bar that a hit must reach to matter."""
 
+    enough: float = math.inf
+
     def __init__(self, problem: Problem, tie_effort: float = TIE_EFFORT) -> None:
         self.problem = problem
         self.entries: list[Entry] = []
@@ -148,6 +150,24 @@ class Leaderboard:
             total += times * _ways_to_add(singles, doubles, fewest, most)
             orders += [order + fewest, order + most]
         return Ties(total, min(orders), max(orders))
+
+
+class Scoreboard(Leaderboard):
+    """For callers that want a best subset but no ties, and perhaps only within a range of scores.
+
+    Scores below `floor` are not looked for, and the search ends once one reaches `enough`.
+    """
+
+    def __init__(self, problem: Problem, floor: int = 0, enough: float = math.inf) -> None:
+        super().__init__(problem)
+        self.floor, self.enough = floor, enough
+
+    @property
+    def bar(self) -> int:
+        return max(self.floor, self.last_score + 1)
+
+    def ties(self) -> None:
+        return None
 
 
 def _ways_to_add(singles: int, doubles: int, fewest: int, most: int) -> int:

@@ -25,13 +25,23 @@ def solve_exhaustively(problem: Problem, runner: Runner) -> None:
 
 def solve(problem: Problem, runner: Runner) -> None:
     seed_greedily(problem, runner)
-    runner.check_time()
+    runner.stop_if_due()
     if problem.is_xor:
         _solve_xor(problem, runner)
     elif problem.max_order <= 2 and (scan := SubsetWalk(problem)).cost > TURN_WORK:
         _prune_or_scan(runner, runner.start(ConjunctionWalk(problem)), scan)
     else:
-        runner.run(runner.start(ConjunctionWalk(problem)))
+        _solve_conjunction(problem, runner)
+
+
+def _solve_conjunction(problem: Problem, runner: Runner) -> None:
+    sample, job = problem.sample, runner.start(ConjunctionWalk(problem))
+    if runner.run(job, _QUICK_TRY + 500 * sample.rows.size):  # ten times the cost of merging
+        return
+    merged = sample.merged(keep_every_row=problem.top_k > 1)
+    if merged.total < 0.98 * sample.total or 2 * len(merged.rows) < len(sample.rows):
+        job = runner.start(ConjunctionWalk(problem, merged))
+    runner.run(job)
 
 
 def _cheapest_scan(problem: Problem) -> SubsetWalk | SpectrumWalk:
@@ -49,7 +59,7 @@ def _solve_xor(problem: Problem, runner: Runner) -> None:
         runner.run(runner.start(scan))
         return
 
-    runner.check_time()
+    runner.stop_if_due()
     pruned = None
     if problem.sample.n_columns <= MAX_KEY_COLUMNS and scan.cost > 2000 * len(problem.sample.rows):
         pruned = runner.start(ParityWalk(problem))
@@ -59,7 +69,7 @@ def _solve_xor(problem: Problem, runner: Runner) -> None:
     n_columns, n_words = problem.table.columns.shape
     elimination_cost = n_columns * min(n_columns, 64 * n_words) * (100 + 4 * n_words)
     if elimination_cost < scan.cost * _PATIENCE and (
-        span := Span.of(problem.sample, must_stop=lambda: runner.is_late)
+        span := Span.of(problem.sample, must_stop=lambda: runner.must_stop)
     ):
         if problem.min_order <= len(span.fit) <= problem.max_order:
             literals = [2 * column for column in span.fit]

@@ -2,7 +2,8 @@
 
 import importlib.util
 import sys
-from collections.abc import Callable
+import textwrap
+from collections.abc import Callable, Collection, Iterable
 from typing import Any
 
 from .._kernels.jit import running_time
@@ -12,7 +13,7 @@ from .leaderboard import Entry, Leaderboard
 _BAR_AFTER = 1.0  # seconds
 _REDRAW_EVERY = 0.2
 _WARN_AFTER = 3.0
-_HOPELESS = 3600.0
+_HOPELESS = 600.0
 
 
 class Progress:
@@ -45,7 +46,8 @@ class Progress:
                 self.bar = new_bar(total=1.0, desc=self.title, bar_format=layout)
             share_of_time = elapsed / max(self.deadline - self.started, 1e-9)
             self.bar.n = min(1.0, max(share_done, share_of_time))
-            self.bar.set_postfix_str(f"best so far {self.describe(board.entries[0])}")
+            best = textwrap.shorten(self.describe(board.entries[0]), 70, placeholder=" ...")
+            self.bar.set_postfix_str(f"best so far {best}")
 
     def close(self) -> None:
         if self.bar is not None:
@@ -59,6 +61,13 @@ def _in_jupyter() -> bool:
 
 def someone_is_watching() -> bool:
     return _in_jupyter() or (sys.stderr is not None and sys.stderr.isatty())
+
+
+def counting(items: Collection, title: str, show: bool | str) -> Iterable:
+    """The items, with a bar if one is wanted: at once if asked for, else after a second."""
+    if not (someone_is_watching() if show == "auto" else show):
+        return items
+    return new_bar(iterable=items, desc=title, delay=_BAR_AFTER if show == "auto" else 0)
 
 
 def new_bar(**options: Any) -> Any:
@@ -79,4 +88,6 @@ def _in_words(elapsed: float, share_done: float) -> str:
         return "over a million years"
     if hours > 24 * 365 * 2:
         return f"roughly {hours / 24 / 365:,.0f} years"
-    return f"roughly {hours / 24:.0f} days" if hours > 48 else f"roughly {max(hours, 2):.0f} hours"
+    if hours > 48:
+        return f"roughly {hours / 24:.0f} days"
+    return f"roughly {hours:.0f} hours" if hours > 2 else f"roughly {60 * hours:.0f} minutes"

@@ -22,8 +22,8 @@ TURN_WORK = 20_000 if JIT_IS_OFF else 20_000_000
 MOST_PIECES = 32
 
 
-class OutOfTimeError(Exception):
-    """The time limit has passed. The leaderboard and the job still tell the truth."""
+class CutShortError(Exception):
+    """Time is up, or the score is enough. The leaderboard and the job still tell the truth."""
 
 
 class Job:
@@ -61,13 +61,13 @@ class Runner:
         self._pool: ThreadPoolExecutor | None = None
 
     @property
-    def is_late(self) -> bool:
-        return running_time() >= self.deadline
+    def must_stop(self) -> bool:
+        return self.board.best_score >= self.board.enough or running_time() >= self.deadline
 
-    def check_time(self) -> None:
+    def stop_if_due(self) -> None:
         """Between steps of preparation, which take a while on tall tables."""
-        if self.is_late:
-            raise OutOfTimeError
+        if self.must_stop:
+            raise CutShortError
 
     def start(self, walk: Walk, take_hits: Callable[[Integers], None] | None = None) -> Job:
         """Make `walk` the main job. Its hits go to the leaderboard unless `take_hits` is given."""
@@ -88,9 +88,9 @@ class Runner:
         enough, turn_work = job.work + budget, math.ceil(min(TURN_WORK, budget))
         running: deque[_Turn] = deque()
         while running or (job.waiting and job.work < enough):
-            if self.is_late:
+            if self.must_stop:
                 self._call_back(job, running)
-                raise OutOfTimeError
+                raise CutShortError
             # A short search stays in one piece, and starts no thread.
             width = min(MOST_PIECES, 1 + job.work // (TURN_WORK // 2))
             while job.waiting and len(running) < width and job.work < enough:

@@ -1,6 +1,7 @@
 """The searched rows, in the two layouts that kernels read."""
 
 from collections.abc import Hashable
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -31,7 +32,11 @@ class Sample:
     @classmethod
     def read(cls, X: Any, y: Any, **weighting: Any) -> "Sample":
         table = as_table(X)
-        target = read_target(X, y, **weighting)
+        return cls.of(table, read_target(X, y, **weighting))
+
+    @classmethod
+    def of(cls, X: Any, target: Target) -> "Sample":
+        table = as_table(X)
         if table.shape[1] == 0:
             raise ValueError("X has no columns. Binarizer makes no bit of a constant column.")
         return cls(pack_rows(table), column_names(table), isinstance(table, pd.DataFrame), target)
@@ -42,6 +47,25 @@ class Sample:
         for place, column in enumerate(columns):
             keys[:, 0] |= (self.rows[:, column // 64] >> (column % 64) & 1) << place
         return Sample(keys, tuple(self.names[c] for c in columns), self.named, self.target)
+
+    def merged(self, keep_every_row: bool) -> "Sample":
+        """Equal rows as one, with their net weight. What cancels is wrong under every rule.
+
+        A row that cancels entirely is dropped, or kept as the least weight of each class.
+        """
+        groups = np.zeros(len(self.rows), np.int64)
+        for words in self.rows.T:
+            codes, distinct = pd.factorize(words)
+            groups = pd.factorize(groups * len(distinct) + codes)[0]
+        net, example = np.zeros((2, groups.max() + 1), np.int64)
+        np.add.at(net, groups, self.target.weights)
+        example[groups] = np.arange(len(groups))
+        if keep_every_row or not net.any():
+            is_counted = np.bincount(groups, self.target.weights != 0) > 0
+            cancelled = example[is_counted & (net == 0)]
+            example = np.concatenate([example, cancelled, cancelled])
+            net = np.concatenate([net, np.repeat([1, -1], len(cancelled))])
+        return Sample(self.rows[example], self.names, self.named, replace(self.target, weights=net))
 
     def in_callers_scale(self, weight: int) -> int | float:
         scaled = weight * self.target.unit

@@ -66,7 +66,7 @@ def read_target(
 
     units, unit = (np.ones(len(codes), np.int64), Fraction(1))
     if weights is not None:
-        units, unit = _to_integers(weights)
+        units, unit = to_integers(weights)
     if class_weight == "balanced":
         units, unit = _balanced(units, unit, is_positive)
     units *= 2 * is_positive.view(np.int8) - 1
@@ -85,7 +85,9 @@ def _two_classes(name: Hashable, labels: list[Any], positive: Any) -> Classes:
             )
         positive = labels[-1]
     if positive not in labels:
-        raise ValueError(f"positive={positive!r} is not among the classes of y: {listed(labels)}.")
+        raise ValueError(
+            f"positive={positive!r} is not among the classes that count: {listed(labels)}."
+        )
     positive = labels.pop(labels.index(positive))
     return Classes(name, positive, labels[0] if len(labels) == 1 else None)
 
@@ -101,7 +103,7 @@ def _class_factors(class_weight: Mapping, labels: list[Any]) -> NDArray[np.float
     return np.array([class_weight.get(label, 1) for label in labels], np.float64)
 
 
-def _to_integers(weights: NDArray) -> tuple[Integers, Fraction]:
+def to_integers(weights: NDArray) -> tuple[Integers, Fraction]:
     """Whole weights stay exact. Others keep 12 decimal digits of the largest, so 0.1 + 0.2 = 0.3.
 
     Fewer digits are kept where the total would not fit, and no positive weight becomes 0.
@@ -128,5 +130,5 @@ def _balanced(
     half, each = unit * (positive + negative) / 2, math.lcm(positive, negative)
     if 2 * each < _MAX_TOTAL:
         return units * np.where(is_positive, each // positive, each // negative), half / each
-    units, share = _to_integers(units / np.where(is_positive, positive, negative))
+    units, share = to_integers(units / np.where(is_positive, positive, negative))
     return units, half * share

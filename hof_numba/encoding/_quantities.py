@@ -37,6 +37,11 @@ class ThresholdCode(Code):
             known = ~np.isnan(numbers)
             numbers, weights = numbers[known], column.weights[known]
             target = None if column.target is None else column.target[known]
+            if len(numbers) and numbers.min() == numbers.max() and column.n_distinct > 1:
+                raise ValueError(
+                    f"The values of column {column.name!r} are too close together, for their "
+                    "size, to be cut. Subtract the smallest from all of them."
+                )
             digits = 6 if threshold == "mean" else 12
             threshold = [
                 scale.tidy(cut, *_neighbours(numbers, cut), digits)

@@ -12,7 +12,7 @@ from .._inputs import is_ordered, plain
 from ._columns import places_among, show
 
 _NUMBER_KINDS = {"integer", "floating", "mixed-integer-float", "decimal", "boolean", "empty"}
-_DATE_KINDS = {"datetime64", "datetime", "date"}
+_DATE_KINDS = {"datetime64", "datetime", "date", "period"}
 _MICROSECONDS = (86_400e6, 60e6, 1e6, 1e3, 1.0)  # in a day, a minute, a second, ...
 
 
@@ -73,7 +73,11 @@ class TimeScale(Scale):
         if values.isna().all():
             return np.full(len(values), np.nan)
         convert = pd.to_timedelta if isinstance(self.origin, pd.Timedelta) else pd.to_datetime
+        if isinstance(values.dtype, pd.PeriodDtype):
+            values = values.dt.start_time
         try:
+            if values.dtype.kind in "biuf":
+                raise TypeError("it holds numbers")
             return super().numbers((convert(values) - self.origin) / pd.Timedelta(1, "us"))
         except (TypeError, ValueError) as error:
             raise ValueError(

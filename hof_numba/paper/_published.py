@@ -18,6 +18,15 @@ TITLES = {
 }
 
 
+FURTHER = {  # the other bundled tables with two classes
+    "hepatitis": "Hepatitis",
+    "ionosphere": "Ionosphere",
+    "mushroom": "Mushroom",
+    "sonar": "Sonar",
+    "tic_tac_toe": "Tic-tac-toe",
+}
+
+
 def published() -> pd.DataFrame:
     orders = dict.fromkeys(["and_orders", "or_orders", "xor_orders"], str)
     with (resources.files(__package__) / "published.csv").open("rb") as file:

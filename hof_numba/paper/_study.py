@@ -11,7 +11,7 @@ from .._files import write_files
 from .._search.api import best_by_order, compare
 from .._search.feature import CONSTANT_REMARK
 from .._search.problem import FAMILIES
-from .._search.progress import new_bar, someone_is_watching
+from .._search.progress import counting
 from .._text import RuleTable, warn
 from ..datasets import _pima
 from . import _tables
@@ -74,9 +74,7 @@ def run(*, progress: bool | str = "auto") -> Reproduction:
         warn(_WITHOUT_PIMA)
         printed = printed.drop("pima")
     table1, table2, differences, rules, by_order = {}, {}, [], {}, {}
-    shows_bar = someone_is_watching() if progress == "auto" else progress
-    names = new_bar(iterable=printed.index, unit="set") if shows_bar else printed.index
-    for name in names:
+    for name in counting(printed.index, "The paper's tables", progress):
         bits, y = encode(name)
         found, paper = compare(bits, y, progress=False), printed.loc[name]
         table1[name] = _accuracy_row(found, paper, len(y))

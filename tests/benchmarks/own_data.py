@@ -70,6 +70,7 @@ def run():
     with tempfile.TemporaryDirectory() as folder:
         X, y = hof.datasets.load("adult")
         X.assign(income=y).to_csv(path := Path(folder) / "adult.csv", index=False)
-        job = f"from hof_numba._cli import main; assert main(['search', {str(path)!r}, '--target', 'income']) == 0"
+        arguments = ["search", str(path), "--target", "income"]
+        job = f"from hof_numba._cli import main; assert main({arguments}) == 0"
         taken, _ = min(in_new_process(job) for _ in range(2))
     row("`hof-numba search adult.csv --target income`", seconds(taken), target="about 10 s")

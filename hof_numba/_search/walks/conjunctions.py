@@ -10,6 +10,7 @@ from ..._kernels.conjunctions import UNOPENED, Goal, Scratch, Stack, walk_conjun
 from ..._kernels.turn import Turn
 from ..._kernels.vectors import aligned_empty
 from ..problem import Problem
+from ..sample import Sample
 from .base import Piece, Walk
 
 _FIRST_LEVELS = 16
@@ -32,10 +33,12 @@ class _Piece(Piece):
 
 
 class ConjunctionWalk(Walk):
-    def __init__(self, problem: Problem) -> None:
+    def __init__(self, problem: Problem, merged: Sample | None = None) -> None:
+        """With `merged` rows, the bounds know which weight no rule can get right."""
         super().__init__(problem)
-        sample = problem.sample
-        columns, signed_weights, _, split = sample.bitsets
+        sample, rows = problem.sample, merged or problem.sample
+        columns, signed_weights, self.everyone, split = rows.bitsets
+        self.ceiling = (sample.total + rows.total) // 2
         weights = np.abs(signed_weights, out=aligned_empty(len(signed_weights), np.int64))
         table = columns, weights, problem.literals, problem.complement
         positives, negatives = (0, split), (split, len(weights))
@@ -61,7 +64,7 @@ class ConjunctionWalk(Walk):
         return max(len(piece.cursor), self.problem.min_order)
 
     def advance(self, piece: Any, turn: Turn, hits: Integers) -> None:
-        everyone, n_columns = self.problem.sample.bitsets.everyone, self.problem.sample.n_columns
+        everyone, n_columns = self.everyone, self.problem.sample.n_columns
         words = aligned_empty((len(piece.cursor) + 1, len(everyone)), np.uint64)
         words[0] = everyone
         sizes = 2 * n_columns, 2 * n_columns, _MOST_CUTS, n_columns
@@ -73,7 +76,7 @@ class ConjunctionWalk(Walk):
 
     def bound(self, piece: Any) -> int:
         if piece.depth == UNOPENED:
-            return self.problem.sample.total
+            return self.ceiling
         waiting = (piece.bounds[d, piece.cursor[d] : piece.stop[d]] for d in piece.open_levels())
         return max((int(bounds.max()) for bounds in waiting), default=0)
 

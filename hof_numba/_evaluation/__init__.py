@@ -1,0 +1,1 @@
+"""Two questions about a rule that was found: does it hold on new rows, and is it chance?"""

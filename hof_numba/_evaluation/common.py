@@ -1,0 +1,53 @@
+"""What both questions need: bits fitted anew each time, and an order that can be afforded."""
+
+import math
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from .._inputs import is_sparse
+from .._search.options import Options
+from .._search.sample import Sample
+from .._search.target import Target
+
+_ANY_ORDER_UP_TO = 32  # bits
+_MOST_SUBSETS = 30_000_000
+
+
+def affordable_order(n_bits: int) -> int:
+    """No limit for a narrow table; else the highest order, from 2, with up to 30 million subsets."""
+    if n_bits <= _ANY_ORDER_UP_TO:
+        return n_bits
+    order = 2
+    while math.comb(n_bits, order + 1) <= _MOST_SUBSETS:
+        order += 1
+    return order
+
+
+def with_order(options: Options, is_auto: bool, n_bits: int, deadline: float) -> Options:
+    """The options for one of many searches, which show no bars of their own."""
+    max_order = max(options.min_order, affordable_order(n_bits)) if is_auto else options.max_order
+    changed = replace(options, max_order=max_order, progress=False)
+    changed.deadline = deadline
+    return changed
+
+
+def take_rows(table: Any, rows: NDArray) -> Any:
+    if isinstance(table, pd.DataFrame):
+        return table.iloc[rows]
+    return table.tocsr()[rows] if is_sparse(table) else table[rows]
+
+
+def fit_bits(binarizer: Any, table: Any, target: Target, weights: NDArray | None) -> tuple[Any, Sample]:
+    """A fitted copy of the binarizer, or of the default one, and the sample that it makes."""
+    from sklearn.base import clone
+
+    from ..encoding._binarizer import Binarizer
+
+    fitted = Binarizer() if binarizer is None else clone(binarizer)
+    weighting = {} if weights is None else {"sample_weight": weights}
+    bits = fitted.fit_transform(table, np.asarray(target.weights > 0), **weighting)
+    return fitted, Sample.of(bits, target)

@@ -1,0 +1,120 @@
+"""Cross-validation of the whole procedure, cuts included."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from .._inputs import as_table, as_weights, check_integer, is_sparse
+from .._search.api import compare_families, comparison_table
+from .._search.options import Options
+from .._search.progress import counting
+from .._search.sample import Sample
+from .._search.target import read_target
+from .._text import RuleTable
+from .common import fit_bits, take_rows, with_order
+
+
+def cross_validate(
+    X: Any,
+    y: Any,
+    *,
+    n_splits: int = 5,
+    n_repeats: int = 2,
+    random_state: Any = 0,
+    binarizer: Any = None,
+    max_order: int | str | None = "auto",
+    **options: Any,
+) -> pd.DataFrame:
+    """How the best rule of each family does on rows that it was not searched on.
+
+    In each of the repeated stratified folds, the cuts, any imputation and the search see the
+    training rows alone.
+
+    Parameters
+    ----------
+    X : table
+        The raw table, not bits cut with the help of `y`. A sparse matrix must hold bits.
+    y : labels
+    n_splits, n_repeats, random_state
+        As in scikit-learn's `RepeatedStratifiedKFold`.
+    binarizer : transformer, optional
+        By default `Binarizer()`. It is copied for each fold.
+    max_order : int, None or "auto"
+        "auto" sets no limit up to 32 bits, and above that the highest order that has at most 30
+        million subsets.
+    **options
+        As for `compare`; `time_limit` is the total. Weights apply to both accuracies.
+
+    Returns
+    -------
+    DataFrame
+        A row for each fold and each of `majority`, `first`, `and`, `or` and `xor`, with `repeat`,
+        `fold`, `family`, `train_accuracy`, `test_accuracy`, `order`, `max_order`, `exact`, `rule`.
+
+    Examples
+    --------
+    >>> X = [[a, b] for a in range(2) for b in range(2)] * 10
+    >>> folds = cross_validate(X, [a != b for a, b in X])
+    >>> folds.query("family == 'xor'")["test_accuracy"].mean().item()
+    1.0
+    """
+    from sklearn.model_selection import RepeatedStratifiedKFold
+
+    is_auto = max_order == "auto"
+    checked = Options.of("cross_validate", {**options, "max_order": None if is_auto else max_order})
+    table = as_table(X)
+    weights = None if checked.sample_weight is None else as_weights(checked.sample_weight, X)
+    whole = read_target(X, y, weights, checked.class_weight, checked.positive)
+    counted = np.flatnonzero(whole.weights)
+    is_positive = whole.weights[counted] > 0
+    rarer = min(is_positive.sum(), (~is_positive).sum())
+    if check_integer("n_splits", n_splits, least=2) > rarer:
+        raise ValueError(
+            f"The rarer class has {rarer} rows, too few for each of n_splits={n_splits} folds."
+        )
+    n_repeats = check_integer("n_repeats", n_repeats, least=1)
+    splitter = RepeatedStratifiedKFold(n_splits=n_splits, n_repeats=n_repeats, random_state=random_state)
+    folds = [(counted[a], counted[b]) for a, b in splitter.split(counted, is_positive)]
+
+    parts = []
+    for number, (train, test) in enumerate(counting(folds, "Folds", checked.progress)):
+        deadline = checked.next_deadline(len(folds) - number)
+        train_weights = None if weights is None else weights[train]
+        target = replace(whole, weights=whole.weights[train])
+        if checked.class_weight == "balanced":  # by the training rows' own counts
+            signs = target.weights > 0
+            target = replace(read_target(train, signs, train_weights, "balanced"), classes=whole.classes)
+        train_rows, test_bits = take_rows(table, train), take_rows(table, test)
+        if is_sparse(table) and binarizer is None:
+            sample = Sample.of(train_rows, target)
+        else:
+            fitted, sample = fit_bits(binarizer, train_rows, target, train_weights)
+            test_bits = fitted.transform(test_bits)
+        settings = with_order(checked, is_auto, sample.n_columns, deadline)
+        part = _one_fold(sample, settings, test_bits, whole.weights[test])
+        parts.append(part.assign(repeat=number // n_splits, fold=number % n_splits))
+    columns = ["repeat", "fold", *parts[0].columns[:-2]]
+    return RuleTable(pd.concat(parts, ignore_index=True)[columns])
+
+
+def _one_fold(sample: Sample, options: Options, test_bits: Any, test_weights: Any) -> pd.DataFrame:
+    results = compare_families(sample, options)
+    found = comparison_table(sample, results).dropna(subset="accuracy")
+    says_positive = {"majority": sample.positive >= sample.negative}
+    for name, result in results.items():
+        says_positive[name] = result.best.evaluate(test_bits) != result.best.inverted
+    limit = min(options.max_order or sample.n_columns, sample.n_columns)
+    return pd.DataFrame(
+        {
+            "family": name,
+            "train_accuracy": row["accuracy"],
+            "test_accuracy": np.average(says_positive[name] == (test_weights > 0), weights=np.abs(test_weights)),
+            "order": results[name].best.order if name in results else 0,
+            "max_order": {"majority": 0, "first": 1}.get(name, limit),
+            "exact": row["exact"],
+            "rule": row["rule"],
+        }
+        for name, row in found.iterrows()
+    )

@@ -1,0 +1,1 @@
+"""Weighted sums of rules, grown one exactly searched rule at a time."""

@@ -1,0 +1,191 @@
+"""The classifier and the regressor."""
+
+from collections.abc import Callable, Collection
+from functools import partial
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from sklearn.base import ClassifierMixin, RegressorMixin, clone
+
+from .._estimators import TableEstimator, as_floats, read_classes, read_y
+from .._inputs import as_table, as_weights, check_choice, check_integer, column_names
+from .._search.bits import pack_rows, unpack_rows
+from .._search.options import Options
+from .._search.problem import FAMILIES
+from .._text import RuleTable
+from ..encoding._binarizer import Binarizer
+from .growth import Growth, design_matrix
+from .losses import Fit, Floats, fit_classes, fit_quantity, probabilities
+from .rules import RuleFinder
+
+
+class _RuleModel(TableEstimator):
+    def __init__(
+        self,
+        families: Collection[str] = FAMILIES,
+        n_rules: int = 20,
+        max_order: int | None = 4,
+        negations: bool = True,
+        binarizer: Any = None,
+        *,
+        time_limit: float | None = None,
+        n_jobs: int | None = None,
+        progress: bool | str = "auto",
+    ) -> None:
+        self.families = families
+        self.n_rules = n_rules
+        self.max_order = max_order
+        self.negations = negations
+        self.binarizer = binarizer
+        self.time_limit = time_limit
+        self.n_jobs = n_jobs
+        self.progress = progress
+
+    def _read(self, X: Any, sample_weight: Any) -> tuple[Any, Any, Floats]:
+        """The table, what `y` must line up with, and the weights."""
+        table = self._first_table(X)
+        rows = X if isinstance(X, pd.DataFrame) else table
+        weights = np.ones(len(table)) if sample_weight is None else as_weights(sample_weight, rows)
+        return table, rows, weights.astype(np.float64)
+
+    def _grow(
+        self, table: Any, y: NDArray, weights: Floats, refit: Callable[..., Fit], outputs: list[str]
+    ) -> None:
+        """`y` has only the rows of positive weight; `outputs` names the columns of weights."""
+        families = (self.families,) if isinstance(self.families, str) else tuple(self.families)
+        for family in families or (None,):
+            check_choice("Each of families", family, FAMILIES)
+        n_rules = check_integer("n_rules", self.n_rules, least=1)
+        settings = {name: getattr(self, name) for name in ("max_order", "negations", "time_limit", "n_jobs")}
+        options = Options(min_order=1, progress=False, **settings)
+
+        table, weights = table[weights > 0], weights[weights > 0]
+        # Weights count rows; if they are fractions of one, only their ratios can be meant.
+        weights = weights / min(1.0, weights.mean())
+        binarizer = Binarizer(cuts=3) if self.binarizer is None else clone(self.binarizer)
+        weighting = {} if (weights == 1).all() else {"sample_weight": weights}
+        self.binarizer_ = binarizer.fit(table, y, **weighting)
+        bits, names = self._bits(table)
+
+        finder = RuleFinder(bits, weights, families, options)
+        growth = Growth(bits, weights, partial(refit, row_weights=weights), finder)
+        if names:
+            growth.grow(n_rules, self.progress)
+        self._rules, self._weights = growth.rules, growth.fit.weights
+        self.intercept_ = self._weights[0] if len(outputs) > 1 else self._weights[0, 0]
+        rules = {
+            "rule": [rule.text(names) for rule in self._rules],
+            **dict(zip(outputs, self._weights[1:].T, strict=True)),
+            "family": [rule.family for rule in self._rules],
+            "order": [len(rule.columns) for rule in self._rules],
+            "coverage": np.average(growth.design[:, 1:], axis=0, weights=weights) if self._rules else [],
+            "exact": [rule.exact for rule in self._rules],
+        }
+        self.rules_ = RuleTable(rules, pd.RangeIndex(1, len(self._rules) + 1))
+
+    def _bits(self, table: Any) -> tuple[NDArray[np.bool_], list[str]]:
+        made = as_table(self.binarizer_.transform(table))
+        if made.shape[1] == 0:
+            return np.empty(made.shape, bool), []
+        names = column_names(made) if isinstance(made, pd.DataFrame) else self.binarizer_.get_feature_names_out()
+        return np.asfortranarray(unpack_rows(pack_rows(made), made.shape[1])), list(map(str, names))
+
+    def _scores(self, X: Any) -> Floats:
+        table = self._later_table(X)
+        # The columns are matched now; give them the form that the binarizer was fitted to.
+        table = pd.DataFrame(table).set_axis(self._columns, axis=1) if self._named else np.asarray(table)
+        return design_matrix(self._rules, self._bits(table)[0]) @ self._weights
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "rules_")
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = True
+        return tags
+
+
+class HighOrderClassifier(ClassifierMixin, _RuleModel):
+    """Logistic regression on a few rules, each found by an exact search. Takes raw tables.
+
+    Each step searches every family and order against the current residual, adds the rule that
+    gains most for its length, and refits all the weights. It stops when no rule pays.
+
+    Parameters
+    ----------
+    families : tuple of str
+        Any of "and", "or" and "xor". Single bits are always allowed.
+    n_rules : int
+        The most rules in the model.
+    max_order, negations, n_jobs, progress
+        As for `search`.
+    binarizer : transformer, optional
+        By default `Binarizer(cuts=3)`. It is copied before it is fitted.
+    time_limit : float, optional
+        Seconds for all the searches. A rule from one that was cut short has `exact` False.
+
+    Attributes
+    ----------
+    rules_ : DataFrame
+        Each `rule`, with the `weight` that it adds to the log-odds of `classes_[1]` where it is
+        true. With more than two classes, there is a column of weights for each.
+    intercept_ : float or array
+    binarizer_ : transformer
+
+    Examples
+    --------
+    >>> X = pd.DataFrame({"a": [False, False, True, True] * 20, "b": [False, True] * 40})
+    >>> HighOrderClassifier().fit(X, X["a"] != X["b"]).rules_["rule"].tolist()
+    ['a XOR b']
+    """
+
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        """Find the rules and their weights. A weight of k is that many copies of the row."""
+        table, rows, weights = self._read(X, sample_weight)
+        codes, classes = read_classes(y, rows, counted=weights > 0)
+        outputs = ["weight"] if len(classes) == 2 else [f"weight for {c}" for c in classes]
+        self._grow(table, codes, weights, partial(fit_classes, codes=codes), outputs)
+        self.classes_ = classes
+        return self
+
+    def decision_function(self, X: Any) -> Floats:
+        """The intercept plus the weights of the rules that are true in each row."""
+        scores = self._scores(X)
+        return scores[:, 0] if scores.shape[1] == 1 else scores
+
+    def predict_proba(self, X: Any) -> Floats:
+        """The probability of each of `classes_`."""
+        return probabilities(self._scores(X))
+
+    def predict(self, X: Any) -> NDArray:
+        """The likeliest label of each row."""
+        likeliest = self.predict_proba(X).argmax(axis=1)
+        return self.classes_[likeliest]
+
+
+class HighOrderRegressor(RegressorMixin, _RuleModel):
+    """Least squares on a few rules, each found by an exact search. Takes raw tables.
+
+    A prediction is `intercept_` plus the `weight`, in `rules_`, of each rule that is true. The
+    parameters are those of `HighOrderClassifier`.
+
+    Examples
+    --------
+    >>> X = pd.DataFrame({"a": [False, False, True, True] * 20, "b": [False, True] * 40})
+    >>> HighOrderRegressor().fit(X, 1 + 5 * (X["a"] != X["b"])).rules_[["rule", "weight"]]
+          rule  weight
+    1  a XOR b     5.0
+    """
+
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        """Find the rules and their weights. A weight of k is that many copies of the row."""
+        table, rows, weights = self._read(X, sample_weight)
+        values = as_floats(read_y(y, rows).to_frame("y"))[weights > 0, 0]
+        self._grow(table, values, weights, partial(fit_quantity, y=values), ["weight"])
+        return self
+
+    def predict(self, X: Any) -> Floats:
+        """The intercept plus the weights of the rules that are true in each row."""
+        return self._scores(X)[:, 0]

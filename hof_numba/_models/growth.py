@@ -1,0 +1,78 @@
+"""Add the rule that gains most, refit all the weights, and drop any rule that has stopped paying.
+
+Gains are in log-likelihood, estimated from its slope and curvature. The best of N rules gains about
+log N by luck alone, so that much counts against a rule: a longer one must earn its length.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .._search.progress import counting
+from .losses import Fit, Floats
+from .rules import Rule, RuleFinder
+
+
+def design_matrix(rules: list[Rule], bits: NDArray[np.bool_]) -> Floats:
+    return np.column_stack([np.ones(len(bits)), *(rule.values(bits) for rule in rules)])
+
+
+class Growth:
+    def __init__(self, bits: NDArray[np.bool_], weights: Floats, refit: Callable[[Floats], Fit], finder: RuleFinder) -> None:
+        self.bits, self.row_weights, self.refit, self.finder = bits, weights, refit, finder
+        self._set_rules([])
+
+    def _set_rules(self, rules: list[Rule]) -> None:
+        self.rules, self.design = rules, design_matrix(rules, self.bits)
+        self.fit = self.refit(self.design)
+        self.curvatures = self.row_weights * self.fit.curvatures.T
+        ridge = self.fit.ridge * np.diag([1e-6, *[1.0] * len(rules)])
+        self.inverses = [np.linalg.inv(self.design.T * h @ self.design + ridge) for h in self.curvatures]
+
+    def grow(self, n_rules: int, progress: bool | str) -> None:
+        options, dropped = self.finder.options, set[Rule]()
+        for _ in counting(range(2 * n_rules), "Rules", progress):
+            deadline = options.next_deadline(n_rules - len(self.rules))
+            rule = self._next_rule(dropped, deadline)
+            if rule is None:
+                return
+            self._set_rules([*self.rules, rule])
+            while len(self.rules) > 1 and (idle := self._idle_rule()):
+                dropped.add(idle)
+                self._set_rules([rule for rule in self.rules if rule != idle])
+            if len(self.rules) == n_rules:
+                return
+
+    def _price(self, rule: Rule) -> float:
+        """Single bits go cheap: many weak ones, with shrunken weights, predict better than none."""
+        single = np.log(self.finder.n_bits)
+        return 0.1 * single + max(0, self.finder.log_choices(rule) - single) + 1e-6
+
+    def _next_rule(self, dropped: set[Rule], deadline: float) -> Rule | None:
+        """Search the residual of the class that is fitted worst, or failing that of the next."""
+        errors = self.row_weights @ self.fit.residuals**2
+        for output in np.argsort(-errors.round(9), kind="stable"):
+            if errors[output] <= 1e-6 * self.fit.noise:
+                break
+            found = self.finder.candidates(self.fit.residuals[:, output], deadline)
+            profits = {r: self._gain(r) - self._price(r) for r in found if r not in dropped and r not in self.rules}
+            if profits and max(profits.values()) > 0:
+                # Among equals, the first is the shortest.
+                return next(r for r in profits if profits[r] >= max(profits.values()) * (1 - 1e-6))
+        return None
+
+    def _gain(self, rule: Rule) -> float:
+        values, gains = rule.values(self.bits), []
+        for residual, h, inverse in zip(self.fit.residuals.T, self.curvatures, self.inverses, strict=True):
+            slope, overlap = (self.row_weights * residual) @ values, (h * values) @ self.design
+            curvature = h @ values - overlap @ inverse @ overlap + self.fit.ridge
+            gains.append(slope**2 / curvature)
+        return max(gains) / (2 * self.fit.noise)
+
+    def _idle_rule(self) -> Rule | None:
+        """An earlier rule that the others have made worth less than half its price."""
+        variances = np.array([np.diag(inverse) for inverse in self.inverses]).T
+        worths = (self.fit.weights**2 / variances).max(axis=1)[1:-1] / (2 * self.fit.noise)
+        shares = (worths / [self._price(rule) for rule in self.rules[:-1]]).round(6)
+        return self.rules[shares.argmin()] if shares.min() < 0.5 else None
