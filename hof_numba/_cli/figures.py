@@ -10,12 +10,20 @@ from .._files import check_folder, write_files
 def add_commands(commands: Any) -> None:
     def add(name: str, run: Any, summary: str) -> Any:
         command = commands.add_parser(name, help=summary, description=summary)
-        command.add_argument("--out", type=Path, default="figures", metavar="DIR", help="the folder (default: figures)")
+        command.add_argument(
+            "--out",
+            type=Path,
+            default="figures",
+            metavar="DIR",
+            help="the folder (default: figures)",
+        )
         command.set_defaults(run=run)
         return command
 
     paper = add("paper", _paper, "recompute the paper's tables, and write them with their figures")
-    paper.add_argument("--extended", action="store_true", help="also study its open questions, in some minutes")
+    paper.add_argument(
+        "--extended", action="store_true", help="also study its open questions, in some minutes"
+    )
     add("lecture", _lecture, "write the figures on XOR, lifting and the perceptron")
 
 

@@ -52,7 +52,9 @@ class PermutationResult:
         count = f"{reached:,} of {self.n_permutations:,} shuffles"
         text = f"p = {self.p_value:.3g}: {count} do as well, up to order {self.max_order}."
         if not self.exact:
-            text = f"p is at most {self.p_value:.3g}: {count} may do as well. Searches were cut short."
+            text = (
+                f"p is at most {self.p_value:.3g}: {count} may do as well. Searches were cut short."
+            )
         if self.null_distribution is not None and self.exact:
             text += f" Their best rules average {self.null_distribution.mean():.1%}."
         return text
@@ -106,7 +108,9 @@ def permutation_test(
     """
     n_permutations = check_integer("n_permutations", n_permutations, least=1)
     is_auto = max_order == "auto"
-    checked = Options.of("permutation_test", {**options, "max_order": None if is_auto else max_order})
+    checked = Options.of(
+        "permutation_test", {**options, "max_order": None if is_auto else max_order}
+    )
     shuffler = _Shuffler(X, y, checked, binarizer, np.random.default_rng(random_state))
     real = shuffler.real
     settings = with_order(checked, is_auto, real.n_columns, checked.deadline)
@@ -126,15 +130,21 @@ def permutation_test(
 
     p_value = (1 + n_reaching) / (1 + n_permutations)
     limit = min(settings.max_order or real.n_columns, real.n_columns)
-    return PermutationResult(p_value, observed, np.array(null) if keep_null else None, n_permutations, limit, exact)
+    return PermutationResult(
+        p_value, observed, np.array(null) if keep_null else None, n_permutations, limit, exact
+    )
 
 
 class _Shuffler:
     """The real sample, and samples whose labels have changed places among the rows that count."""
 
-    def __init__(self, X: Any, y: Any, options: Options, binarizer: Any, rng: np.random.Generator) -> None:
+    def __init__(
+        self, X: Any, y: Any, options: Options, binarizer: Any, rng: np.random.Generator
+    ) -> None:
         self.table, self.binarizer, self.rng = as_table(X), binarizer, rng
-        self.weights = None if options.sample_weight is None else as_weights(options.sample_weight, X)
+        self.weights = (
+            None if options.sample_weight is None else as_weights(options.sample_weight, X)
+        )
         target = read_target(X, y, self.weights, options.class_weight, options.positive)
         self.is_raw = binarizer is not None
         if not self.is_raw:

@@ -41,7 +41,9 @@ def take_rows(table: Any, rows: NDArray) -> Any:
     return table.tocsr()[rows] if is_sparse(table) else table[rows]
 
 
-def fit_bits(binarizer: Any, table: Any, target: Target, weights: NDArray | None) -> tuple[Any, Sample]:
+def fit_bits(
+    binarizer: Any, table: Any, target: Target, weights: NDArray | None
+) -> tuple[Any, Sample]:
     """A fitted copy of the binarizer, or of the default one, and the sample that it makes."""
     from sklearn.base import clone
 

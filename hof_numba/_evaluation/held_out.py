@@ -75,7 +75,9 @@ def cross_validate(
             f"The rarer class has {rarer} rows, too few for each of n_splits={n_splits} folds."
         )
     n_repeats = check_integer("n_repeats", n_repeats, least=1)
-    splitter = RepeatedStratifiedKFold(n_splits=n_splits, n_repeats=n_repeats, random_state=random_state)
+    splitter = RepeatedStratifiedKFold(
+        n_splits=n_splits, n_repeats=n_repeats, random_state=random_state
+    )
     folds = [(counted[a], counted[b]) for a, b in splitter.split(counted, is_positive)]
 
     parts = []
@@ -85,7 +87,9 @@ def cross_validate(
         target = replace(whole, weights=whole.weights[train])
         if checked.class_weight == "balanced":  # by the training rows' own counts
             signs = target.weights > 0
-            target = replace(read_target(train, signs, train_weights, "balanced"), classes=whole.classes)
+            target = replace(
+                read_target(train, signs, train_weights, "balanced"), classes=whole.classes
+            )
         train_rows, test_bits = take_rows(table, train), take_rows(table, test)
         if is_sparse(table) and binarizer is None:
             sample = Sample.of(train_rows, target)
@@ -110,7 +114,9 @@ def _one_fold(sample: Sample, options: Options, test_bits: Any, test_weights: An
         {
             "family": name,
             "train_accuracy": row["accuracy"],
-            "test_accuracy": np.average(says_positive[name] == (test_weights > 0), weights=np.abs(test_weights)),
+            "test_accuracy": np.average(
+                says_positive[name] == (test_weights > 0), weights=np.abs(test_weights)
+            ),
             "order": results[name].best.order if name in results else 0,
             "max_order": {"majority": 0, "first": 1}.get(name, limit),
             "exact": row["exact"],

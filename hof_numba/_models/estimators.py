@@ -58,7 +58,9 @@ class _RuleModel(TableEstimator):
         for family in families or (None,):
             check_choice("Each of families", family, FAMILIES)
         n_rules = check_integer("n_rules", self.n_rules, least=1)
-        settings = {name: getattr(self, name) for name in ("max_order", "negations", "time_limit", "n_jobs")}
+        settings = {
+            name: getattr(self, name) for name in ("max_order", "negations", "time_limit", "n_jobs")
+        }
         options = Options(min_order=1, progress=False, **settings)
 
         table, weights = table[weights > 0], weights[weights > 0]
@@ -80,7 +82,9 @@ class _RuleModel(TableEstimator):
             **dict(zip(outputs, self._weights[1:].T, strict=True)),
             "family": [rule.family for rule in self._rules],
             "order": [len(rule.columns) for rule in self._rules],
-            "coverage": np.average(growth.design[:, 1:], axis=0, weights=weights) if self._rules else [],
+            "coverage": np.average(growth.design[:, 1:], axis=0, weights=weights)
+            if self._rules
+            else [],
             "exact": [rule.exact for rule in self._rules],
         }
         self.rules_ = RuleTable(rules, pd.RangeIndex(1, len(self._rules) + 1))
@@ -89,13 +93,21 @@ class _RuleModel(TableEstimator):
         made = as_table(self.binarizer_.transform(table))
         if made.shape[1] == 0:
             return np.empty(made.shape, bool), []
-        names = column_names(made) if isinstance(made, pd.DataFrame) else self.binarizer_.get_feature_names_out()
+        names = (
+            column_names(made)
+            if isinstance(made, pd.DataFrame)
+            else self.binarizer_.get_feature_names_out()
+        )
         return np.asfortranarray(unpack_rows(pack_rows(made), made.shape[1])), list(map(str, names))
 
     def _scores(self, X: Any) -> Floats:
         table = self._later_table(X)
         # The columns are matched now; give them the form that the binarizer was fitted to.
-        table = pd.DataFrame(table).set_axis(self._columns, axis=1) if self._named else np.asarray(table)
+        table = (
+            pd.DataFrame(table).set_axis(self._columns, axis=1)
+            if self._named
+            else np.asarray(table)
+        )
         return design_matrix(self._rules, self._bits(table)[0]) @ self._weights
 
     def __sklearn_is_fitted__(self) -> bool:

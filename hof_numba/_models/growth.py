@@ -19,7 +19,13 @@ def design_matrix(rules: list[Rule], bits: NDArray[np.bool_]) -> Floats:
 
 
 class Growth:
-    def __init__(self, bits: NDArray[np.bool_], weights: Floats, refit: Callable[[Floats], Fit], finder: RuleFinder) -> None:
+    def __init__(
+        self,
+        bits: NDArray[np.bool_],
+        weights: Floats,
+        refit: Callable[[Floats], Fit],
+        finder: RuleFinder,
+    ) -> None:
         self.bits, self.row_weights, self.refit, self.finder = bits, weights, refit, finder
         self._set_rules([])
 
@@ -28,7 +34,9 @@ class Growth:
         self.fit = self.refit(self.design)
         self.curvatures = self.row_weights * self.fit.curvatures.T
         ridge = self.fit.ridge * np.diag([1e-6, *[1.0] * len(rules)])
-        self.inverses = [np.linalg.inv(self.design.T * h @ self.design + ridge) for h in self.curvatures]
+        self.inverses = [
+            np.linalg.inv(self.design.T * h @ self.design + ridge) for h in self.curvatures
+        ]
 
     def grow(self, n_rules: int, progress: bool | str) -> None:
         options, dropped = self.finder.options, set[Rule]()
@@ -56,7 +64,11 @@ class Growth:
             if errors[output] <= 1e-6 * self.fit.noise:
                 break
             found = self.finder.candidates(self.fit.residuals[:, output], deadline)
-            profits = {r: self._gain(r) - self._price(r) for r in found if r not in dropped and r not in self.rules}
+            profits = {
+                r: self._gain(r) - self._price(r)
+                for r in found
+                if r not in dropped and r not in self.rules
+            }
             if profits and max(profits.values()) > 0:
                 # Among equals, the first is the shortest.
                 return next(r for r in profits if profits[r] >= max(profits.values()) * (1 - 1e-6))
@@ -64,7 +76,9 @@ class Growth:
 
     def _gain(self, rule: Rule) -> float:
         values, gains = rule.values(self.bits), []
-        for residual, h, inverse in zip(self.fit.residuals.T, self.curvatures, self.inverses, strict=True):
+        for residual, h, inverse in zip(
+            self.fit.residuals.T, self.curvatures, self.inverses, strict=True
+        ):
             slope, overlap = (self.row_weights * residual) @ values, (h * values) @ self.design
             curvature = h @ values - overlap @ inverse @ overlap + self.fit.ridge
             gains.append(slope**2 / curvature)

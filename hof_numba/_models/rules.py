@@ -21,6 +21,7 @@ _RESIDUAL_STEPS = 127  # each further binary digit would cost the search another
 _SIGNS = Classes("residual", "positive", "negative")
 _CANDIDATES = 8  # from each search
 
+
 @dataclass(frozen=True)
 class Rule:
     family: str  # "first" for a single bit
@@ -33,11 +34,15 @@ class Rule:
         return logical_value(family, bits[:, self.columns], self.negated)
 
     def text(self, names: list[str]) -> str:
-        return f" {self.family.upper()} ".join(terms((names[j] for j in self.columns), self.negated))
+        return f" {self.family.upper()} ".join(
+            terms((names[j] for j in self.columns), self.negated)
+        )
 
 
 class RuleFinder:
-    def __init__(self, bits: NDArray[np.bool_], weights: NDArray, families: tuple[str, ...], options: Options) -> None:
+    def __init__(
+        self, bits: NDArray[np.bool_], weights: NDArray, families: tuple[str, ...], options: Options
+    ) -> None:
         self.rows, self.n_bits = pack_rows(bits), bits.shape[1]
         self.families, self.options = families, options
         self.weights = to_integers(weights)[0]
@@ -56,13 +61,17 @@ class RuleFinder:
         floor = 0
         for family, order in self._searches():
             negations = self.options.negations and order > 1
-            problem = Problem(sample, "and" if order == 1 else family, order, order, _CANDIDATES, negations)
+            problem = Problem(
+                sample, "and" if order == 1 else family, order, order, _CANDIDATES, negations
+            )
             board = Scoreboard(problem, floor)
             unseen = fill(board, self.options, deadline) or 0
             floor = max(floor, board.best_score + 1)
             for best in board.entries:
                 if best.score >= board.floor:
-                    yield self._readable(Rule(family, best.columns, best.negated, best.score >= unseen))
+                    yield self._readable(
+                        Rule(family, best.columns, best.negated, best.score >= unseen)
+                    )
 
     def _searches(self) -> list[tuple[str, int]]:
         families = [f for f in self.families if not (f == "or" and self._has_twins)]

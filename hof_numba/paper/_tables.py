@@ -1,5 +1,6 @@
 """The paper's two tables as text, Markdown, LaTeX, HTML and CSV."""
 
+import re
 import textwrap
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -11,17 +12,17 @@ from .._search.problem import FAMILIES
 from .._text import for_html, for_latex
 from ._published import TITLES
 
-_HEADINGS = {"first": "Single", "and": "AND", "or": "OR", "xor": "XOR"}
+HEADINGS = {"majority": "Majority", "first": "Single", "and": "AND", "or": "OR", "xor": "XOR"}
 
 
 class Cell(NamedTuple):
     ours: str
-    published: str | None = None
+    aside: str | None = None
     is_best: bool = False
 
     def written(self, bold: Callable[[str], str]) -> str:
         text = bold(self.ours) if self.is_best else self.ours
-        return text if self.published is None else f"{text} ({self.published})"
+        return text if self.aside is None else f"{text} ({self.aside})"
 
 
 @dataclass
@@ -57,7 +58,7 @@ class Table:
 
     def as_latex(self) -> str:
         lines = self._lines(r"\textbf{{{}}}".format)
-        header, *rows = (" & ".join(line).replace("-", "--") + r" \\" for line in lines)
+        header, *rows = (_dashes(" & ".join(line)) + r" \\" for line in lines)
         parts = [
             r"\begin{table}",
             r"\centering",
@@ -70,8 +71,13 @@ class Table:
         return "\n".join(parts) + "\n"
 
 
+def _dashes(line: str) -> str:
+    """A hyphen before a digit is a range or a minus, both of which LaTeX writes longer."""
+    return re.sub(r"-(?=\d)", "--", line)
+
+
 def _table(data: pd.DataFrame, caption: str, context: str, columns: tuple[str, ...]) -> Table:
-    header = ["Data set", context.title(), *(_HEADINGS[column] for column in columns)]
+    header = ["Data set", context.title(), *(HEADINGS[column] for column in columns)]
     rows = [
         [
             Cell(TITLES[name]),
@@ -94,7 +100,7 @@ def accuracies(table1: pd.DataFrame, note: str) -> Table:
     for name, families in table1["constant"].items():
         for family in families.split():
             caption += (
-                f" {TITLES[name]}'s best {_HEADINGS[family]} is constant: it names the majority."
+                f" {TITLES[name]}'s best {HEADINGS[family]} is constant: it names the majority."
             )
     return _table(table1, caption + note, "majority", ("first", *FAMILIES))
 
@@ -129,7 +135,7 @@ def account(table1: pd.DataFrame, differences: pd.DataFrame) -> str:
         lines.append(f"  {TITLES[name]}: {why}.")
         for table, what in (1, "accuracy"), (2, "orders"):
             rows = cells[cells["table"] == table].itertuples()
-            if texts := [f"{_HEADINGS[c.column]} {c.ours} ({c.published})" for c in rows]:
+            if texts := [f"{HEADINGS[c.column]} {c.ours} ({c.published})" for c in rows]:
                 lines.append(f"    {what}: {', '.join(texts)}")
     xor_wins = table1["best"].str.contains("xor").sum()
     lines.append(

@@ -1,0 +1,82 @@
+"""Sums of rules beside the usual models, on the same folds."""
+
+import warnings
+from typing import Any
+
+import pandas as pd
+from sklearn.compose import make_column_selector, make_column_transformer
+from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.impute import SimpleImputer
+from sklearn.linear_model import LinearRegression, LogisticRegression
+from sklearn.model_selection import KFold, StratifiedKFold
+from sklearn.pipeline import make_pipeline
+from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
+
+from ... import datasets
+from ..._models.estimators import HighOrderClassifier, HighOrderRegressor
+from ..._perceptron import Perceptron
+from ...encoding import OneHotEncoder, Standardizer
+
+N_SPLITS = 5
+# Negations would make the first, second and fourth of these the same model.
+MIXES = {
+    "AND": ("and",),
+    "OR": ("or",),
+    "XOR": ("xor",),
+    "AND+OR": ("and", "or"),
+    "All three": ("and", "or", "xor"),
+}
+
+
+def classifiers(name: str) -> pd.DataFrame:
+    ours = {
+        **{
+            mix: HighOrderClassifier(families, negations=False, progress=False)
+            for mix, families in MIXES.items()
+        },
+        "Default": HighOrderClassifier(progress=False),
+    }
+    usual = {
+        "Logistic": LogisticRegression(solver="newton-cholesky"),
+        "Tree": DecisionTreeClassifier(random_state=0),
+        "Perceptron": Perceptron(max_passes=100),
+        "Forest": RandomForestClassifier(random_state=0),
+    }
+    return _scores(name, ours, usual, StratifiedKFold(N_SPLITS, shuffle=True, random_state=0))
+
+
+def regressors(name: str) -> pd.DataFrame:
+    usual = {
+        "Linear": LinearRegression(),
+        "Tree": DecisionTreeRegressor(random_state=0),
+        "Forest": RandomForestRegressor(random_state=0),
+    }
+    ours = {"Default": HighOrderRegressor(progress=False)}
+    return _scores(name, ours, usual, KFold(N_SPLITS, shuffle=True, random_state=0))
+
+
+def _scores(name: str, ours: dict[str, Any], usual: dict[str, Any], splitter: Any) -> pd.DataFrame:
+    X, y = datasets.load(name)
+    as_numbers = make_column_transformer(
+        (OneHotEncoder(), make_column_selector(dtype_include="category")),
+        remainder=make_pipeline(Standardizer(), SimpleImputer()),
+    )
+    models = ours | {title: make_pipeline(as_numbers, model) for title, model in usual.items()}
+    rows = []
+    for fold, (train, test) in enumerate(splitter.split(X, y)):
+        for title, model in models.items():
+            # Few real tables are separable, so the perceptron is not expected to converge.
+            with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+                model.fit(X.iloc[train], y.iloc[train])
+            rules = getattr(model, "rules_", None)
+            rows.append(
+                {
+                    "fold": fold,
+                    "model": title,
+                    "score": model.score(X.iloc[test], y.iloc[test]),
+                    "n_rules": None if rules is None else len(rules),
+                    "n_xor_rules": None if rules is None else (rules["family"] == "xor").sum(),
+                }
+            )
+    return pd.DataFrame(rows).astype({"n_rules": "Int64", "n_xor_rules": "Int64"})
