@@ -18,7 +18,9 @@ TRANSFORMERS = [
 ]
 
 
-@estimator_checks.parametrize_with_checks([*TRANSFORMERS, hof.Perceptron()])
+@estimator_checks.parametrize_with_checks(
+    [*TRANSFORMERS, hof.Perceptron(), hof.HighOrderClassifier(), hof.HighOrderRegressor()]
+)
 def test_estimator_checks(estimator, check):
     check(estimator)
 

@@ -18,7 +18,7 @@ _MOST_SUBSETS = 30_000_000
 
 
 def affordable_order(n_bits: int) -> int:
-    """No limit for a narrow table; else the highest order, from 2, with up to 30 million subsets."""
+    """No limit for a narrow table; else the highest order, from 2, with few enough subsets."""
     if n_bits <= _ANY_ORDER_UP_TO:
         return n_bits
     order = 2

@@ -5,13 +5,14 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from .._inputs import as_table, as_weights, check_integer, is_sparse
 from .._search.api import compare_families, comparison_table
 from .._search.options import Options
 from .._search.progress import counting
 from .._search.sample import Sample
-from .._search.target import read_target
+from .._search.target import Target, read_target
 from .._text import RuleTable
 from .common import fit_bits, take_rows, with_order
 
@@ -80,16 +81,16 @@ def cross_validate(
     )
     folds = [(counted[a], counted[b]) for a, b in splitter.split(counted, is_positive)]
 
+    def target_of(rows: NDArray) -> Target:
+        part = replace(whole, weights=whole.weights[rows])
+        if checked.class_weight == "balanced":  # by these rows' own counts
+            part = read_target(rows, part.weights > 0, np.abs(part.weights), "balanced")
+        return replace(part, classes=whole.classes)
+
     parts = []
     for number, (train, test) in enumerate(counting(folds, "Folds", checked.progress)):
         deadline = checked.next_deadline(len(folds) - number)
-        train_weights = None if weights is None else weights[train]
-        target = replace(whole, weights=whole.weights[train])
-        if checked.class_weight == "balanced":  # by the training rows' own counts
-            signs = target.weights > 0
-            target = replace(
-                read_target(train, signs, train_weights, "balanced"), classes=whole.classes
-            )
+        target, train_weights = target_of(train), None if weights is None else weights[train]
         train_rows, test_bits = take_rows(table, train), take_rows(table, test)
         if is_sparse(table) and binarizer is None:
             sample = Sample.of(train_rows, target)
@@ -97,7 +98,7 @@ def cross_validate(
             fitted, sample = fit_bits(binarizer, train_rows, target, train_weights)
             test_bits = fitted.transform(test_bits)
         settings = with_order(checked, is_auto, sample.n_columns, deadline)
-        part = _one_fold(sample, settings, test_bits, whole.weights[test])
+        part = _one_fold(sample, settings, test_bits, target_of(test).weights)
         parts.append(part.assign(repeat=number // n_splits, fold=number % n_splits))
     columns = ["repeat", "fold", *parts[0].columns[:-2]]
     return RuleTable(pd.concat(parts, ignore_index=True)[columns])

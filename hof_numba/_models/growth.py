@@ -33,10 +33,18 @@ class Growth:
         self.rules, self.design = rules, design_matrix(rules, self.bits)
         self.fit = self.refit(self.design)
         self.curvatures = self.row_weights * self.fit.curvatures.T
+        self.unexplained = np.array([self._unexplained(k) for k in range(len(self.curvatures))])
         ridge = self.fit.ridge * np.diag([1e-6, *[1.0] * len(rules)])
         self.inverses = [
             np.linalg.inv(self.design.T * h @ self.design + ridge) for h in self.curvatures
         ]
+
+    def _unexplained(self, output: int) -> Floats:
+        """The residual, less the part that only shrinkage keeps the present rules from fitting."""
+        residual, design = self.fit.residuals[:, output], self.design
+        slopes = (self.row_weights * residual) @ design
+        step = np.linalg.lstsq(design.T * self.curvatures[output] @ design, slopes)[0]
+        return residual - self.fit.curvatures[:, output] * (design @ step)
 
     def grow(self, n_rules: int, progress: bool | str) -> None:
         options, dropped = self.finder.options, set[Rule]()
@@ -76,6 +84,11 @@ class Growth:
 
     def _gain(self, rule: Rule) -> float:
         values, gains = rule.values(self.bits), []
+        if (
+            np.abs(self.unexplained @ (self.row_weights * values)).max() ** 2
+            < 1e-9 * self.fit.noise
+        ):
+            return 0.0  # it tells nothing new, and would only share another rule's weight
         for residual, h, inverse in zip(
             self.fit.residuals.T, self.curvatures, self.inverses, strict=True
         ):

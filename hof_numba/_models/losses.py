@@ -44,7 +44,7 @@ def fit_classes(design: Floats, codes: NDArray, row_weights: Floats) -> Fit:
 
 def fit_quantity(design: Floats, y: Floats, row_weights: Floats) -> Fit:
     roots, mean = np.sqrt(row_weights)[:, None], np.average(y, weights=row_weights)
-    weights = np.linalg.lstsq(roots * design, roots * (y - mean)[:, None])[0]
+    weights: NDArray = np.linalg.lstsq(roots * design, roots * (y - mean)[:, None])[0]
     residuals = (y - mean)[:, None] - design @ weights
     weights[0] += mean
     spread = np.average((y - mean) ** 2, weights=row_weights)

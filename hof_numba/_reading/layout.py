@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -37,8 +37,9 @@ def find_table(rows: list[Row], header: bool | None, missing: Collection[str]) -
     )
     if header and len(first.cells) < width:
         raise ValueError(
-            f"Line {first.line} has {counted(len(first.cells), 'cell')}, but the table has {width}. "
-            "If it is the header, name every column, row names too; if it is a title, set skip_rows=."
+            f"Line {first.line} has {counted(len(first.cells), 'cell')}, but the table has "
+            f"{width}. If it is the header, name every column, row names too; if it is a title, "
+            "set skip_rows=."
         )
     for row in rest:
         if not width <= len(row.cells) <= max(usual, width):

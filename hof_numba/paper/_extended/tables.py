@@ -12,7 +12,7 @@ ALL_TITLES = TITLES | FURTHER | {"abalone": "Abalone"}
 
 
 def by_set(data: pd.DataFrame, column: str, value: str, statistic: str = "mean") -> pd.DataFrame:
-    """A row for each data set and a column for each value of `column`, both in their given order."""
+    """A row for each data set and a column for each value of `column`, in their given order."""
     return data.pivot_table(value, "dataset", column, statistic, sort=False)
 
 
@@ -42,8 +42,8 @@ def held_out(data: pd.DataFrame) -> Table:
 
 def combinations(data: pd.DataFrame) -> Table:
     caption = (
-        f"Held-out accuracy, in per cent, over {models.N_SPLITS} folds. The first six models have up "
-        "to 20 rules of up to order 4; of those, only the default allows negations."
+        f"Held-out accuracy, in per cent, over {models.N_SPLITS} folds. The first six models have "
+        "up to 20 rules of up to order 4; of those, only the default allows negations."
     )
     return _means_table(data, "model", "score", caption)
 
@@ -76,9 +76,9 @@ def chance(data: pd.DataFrame) -> Table:
 
 def encodings(data: pd.DataFrame) -> Table:
     caption = (
-        "XOR's lead, in points, over the better of AND and OR, under five cut rules, two codes, with "
-        "negations, and with AND grouped with NOR and OR with NAND. Wins are in bold. Where the order "
-        "had to be bounded, the bound is in brackets."
+        "XOR's lead, in points, over the better of AND and OR, under five cut rules, two codes, "
+        "with negations, and with AND grouped with NOR and OR with NAND. Wins are in bold. Where "
+        "the order had to be bounded, the bound is in brackets."
     )
     rows = [
         [
