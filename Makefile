@@ -2,7 +2,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: figures extended test lint bench notebooks
+.PHONY: figures extended lab test test-browser lint bench notebooks
 
 figures: .venv/has-paper  ## recompute the tables and figures in figures/
 	$(BIN)/hof-numba paper --out figures
@@ -11,8 +11,14 @@ figures: .venv/has-paper  ## recompute the tables and figures in figures/
 extended: .venv/has-paper  ## also the study of the paper's open questions; some minutes
 	$(BIN)/hof-numba paper --extended --out figures
 
+lab: .venv/has-paper .venv/has-notebooks  ## open the lessons
+	$(BIN)/jupyter lab $(LAB_FLAGS) notebooks
+
 test: .venv/has-paper .venv/has-test
 	$(BIN)/pytest
+
+test-browser: .venv/has-test .venv/has-notebooks .venv/has-browser  ## needs Chromium
+	$(BIN)/pytest tests/browser/test_explorers_in_jupyterlab.py
 
 lint: .venv/has-lint
 	$(BIN)/ruff check .
@@ -23,7 +29,7 @@ bench: .venv/has-paper .venv/peers  ## a few minutes, on an idle machine
 	$(BIN)/python tests/benchmarks/run.py
 
 notebooks: figures .venv/has-notebooks  ## run the lessons again, and keep their outputs
-	$(BIN)/jupyter nbconvert --to notebook --execute --inplace \
+	HOF_NUMBA_STILL_PICTURES=1 $(BIN)/jupyter nbconvert --to notebook --execute --inplace \
 		--ExecutePreprocessor.record_timing=False notebooks/*.ipynb
 
 $(BIN)/python:

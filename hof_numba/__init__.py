@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 __version__ = "0.1.0"
 
 if TYPE_CHECKING:
-    from . import datasets, encoding, paper, plots, walsh
+    from . import datasets, encoding, paper, plots, walsh, widgets
     from ._evaluation.chance import PermutationResult, permutation_test
     from ._evaluation.held_out import cross_validate
     from ._fwht import fwht, ifwht
@@ -53,6 +53,7 @@ __all__ = [
     "search",
     "walsh",
     "walsh_coefficients",
+    "widgets",
 ]
 
 # Each name is imported when first used, so that nobody waits for a library they do not need.

@@ -92,8 +92,8 @@ def test_a_table_that_tells_nothing_gives_the_base_rate():
 
 
 def test_rules_from_searches_cut_short_are_marked():
-    X, _ = noise(300, 200)
-    model = hof.HighOrderClassifier(time_limit=1e-6).fit(X, X[:, 0] & X[:, 1])
+    X, y = noise(300, 200)
+    model = hof.HighOrderClassifier(time_limit=1e-6).fit(X, X[:, 0] & y)
     assert not model.rules_["exact"].all()
 
 

@@ -119,3 +119,15 @@ def test_the_lectures_figures_repeat_themselves(tmp_path):
     assert {path.name for path in (tmp_path / "one").iterdir()} == committed
     for name in committed:
         assert (tmp_path / "one" / name).read_bytes() == (tmp_path / "two" / name).read_bytes()
+
+
+def test_folds_and_the_null_distribution():
+    X, y = hof.paper.encode("voting")
+    table = hof.cross_validate(X, y, n_repeats=1)
+    dots = hof.plots.folds(table).lines[-3]
+    assert (
+        dots.get_xdata().tolist()
+        == (100 * table.query("family == 'xor'")["test_accuracy"]).tolist()
+    )
+    test = hof.permutation_test(X, y, "or", n_permutations=30)
+    assert sum(bar.get_height() for bar in hof.plots.null_distribution(test).patches) == 30

@@ -123,5 +123,5 @@ def test_importing_and_searching_load_no_heavy_library(tmp_path):
 
 
 def test_every_public_name_exists():
-    for module in (hof, hof.datasets, hof.encoding, hof.paper, hof.plots, hof.walsh):
+    for module in (hof, hof.datasets, hof.encoding, hof.paper, hof.plots, hof.walsh, hof.widgets):
         assert all(getattr(module, name).__doc__ for name in module.__all__)

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from typing import Any, NoReturn
 
 from .. import __version__
-from . import figures, search_flags
+from . import figures, notebooks, search_flags
 
 _REFUSED, _INTERRUPTED = 2, 130
 
@@ -27,6 +27,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     commands = parser.add_subparsers(title="commands", required=True, metavar="COMMAND")
     search_flags.add_command(commands)
     figures.add_commands(commands)
+    notebooks.add_command(commands)
     options = parser.parse_args(arguments)
 
     if isinstance(sys.stdout, io.TextIOWrapper):  # a name that the console cannot show is no error

@@ -84,10 +84,8 @@ class Growth:
 
     def _gain(self, rule: Rule) -> float:
         values, gains = rule.values(self.bits), []
-        if (
-            np.abs(self.unexplained @ (self.row_weights * values)).max() ** 2
-            < 1e-9 * self.fit.noise
-        ):
+        news = np.abs(self.unexplained @ (self.row_weights * values)).max()
+        if news**2 < 1e-9 * self.fit.noise:
             return 0.0  # it tells nothing new, and would only share another rule's weight
         for residual, h, inverse in zip(
             self.fit.residuals.T, self.curvatures, self.inverses, strict=True

@@ -20,7 +20,7 @@ def fill(board: Leaderboard, options: Options, deadline: float) -> int | None:
     problem = board.problem
 
     def describe(entry: Entry) -> str:
-        feature = _feature(problem, entry, exact=False)
+        feature = feature_of(problem, entry, exact=False)
         return f"{feature.accuracy:.1%}: {feature._rule()}"
 
     progress = Progress(problem.family.upper(), options.progress, deadline, describe)
@@ -38,7 +38,9 @@ def answer(problem: Problem, options: Options, deadline: float) -> SearchResult:
     bound = fill(board, options, deadline)
     ties, unseen_bound = (board.ties(), 0) if bound is None else (None, bound)
     return SearchResult(
-        features=tuple(_feature(problem, e, exact=e.score >= unseen_bound) for e in board.entries),
+        features=tuple(
+            feature_of(problem, e, exact=e.score >= unseen_bound) for e in board.entries
+        ),
         baseline=max(sample.positive, sample.negative) / sample.total,
         order_range=(ties.lowest_order, ties.highest_order) if ties else None,
         n_ties=ties.n if ties else None,
@@ -47,7 +49,7 @@ def answer(problem: Problem, options: Options, deadline: float) -> SearchResult:
     )
 
 
-def _feature(problem: Problem, entry: Entry, exact: bool) -> Feature:
+def feature_of(problem: Problem, entry: Entry, exact: bool) -> Feature:
     sample, (_, weights, everyone, split) = problem.sample, problem.sample.bitsets
     rows, rows_without_each = problem.true_rows_and_without_each(entry.literals)
     needless = problem.score(problem.weigh(rows_without_each)) >= entry.score

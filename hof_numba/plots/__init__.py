@@ -3,6 +3,7 @@
 from ._classes import decision_regions, lifting, points
 from ._codes import encoding
 from ._comparison import comparison
+from ._evaluation import folds, null_distribution
 from ._walsh import butterfly, hadamard, spectrum, weight_by_order
 
 __all__ = [
@@ -10,8 +11,10 @@ __all__ = [
     "comparison",
     "decision_regions",
     "encoding",
+    "folds",
     "hadamard",
     "lifting",
+    "null_distribution",
     "points",
     "spectrum",
     "weight_by_order",

@@ -16,7 +16,6 @@ from .._inputs import as_labels, as_table, label_codes, listed
 from .._text import for_plot
 from ._style import NEGATIVE, POSITIVE, axes_or_new, new_figure
 
-_GRID = 400
 _MARKERS = "voPs^DX<>*"
 
 
@@ -28,15 +27,17 @@ def points(X: Any, y: Any, *, ax: Axes | None = None) -> Axes:
     return ax
 
 
-def decision_regions(model: Any, X: Any, y: Any = None, *, ax: Axes | None = None) -> Axes:
+def decision_regions(
+    model: Any, X: Any, y: Any = None, *, resolution: int = 400, ax: Axes | None = None
+) -> Axes:
     """Shade the line or plane around `X` by what a fitted classifier predicts there.
 
     `model` is anything with `predict`, such as a pipeline, or a plain function of a table like `X`.
-    With `y`, the points are drawn too.
+    With `y`, the points are drawn too. `resolution` is the number of cells along each side.
     """
     values, names = _coordinates(X, (1, 2))
     ax = _frame(ax, values, names)
-    xs, ys = np.linspace(*ax.get_xlim(), _GRID), np.linspace(*ax.get_ylim(), _GRID)
+    xs, ys = np.linspace(*ax.get_xlim(), resolution), np.linspace(*ax.get_ylim(), resolution)
     grid: Any = xs[:, None] if len(names) == 1 else np.dstack(np.meshgrid(xs, ys)).reshape(-1, 2)
     if isinstance(table := as_table(X), pd.DataFrame):
         grid = pd.DataFrame(grid, columns=table.columns)
@@ -48,8 +49,8 @@ def decision_regions(model: Any, X: Any, y: Any = None, *, ax: Axes | None = Non
         )
 
     classes = _scatter(ax, values, X, y, known=[*getattr(model, "classes_", []), *found])
-    regions = np.array([classes.index(label) for label in found])[codes].reshape(-1, _GRID)
-    regions = np.broadcast_to(regions, (_GRID, _GRID))
+    regions = np.array([classes.index(label) for label in found])[codes].reshape(-1, resolution)
+    regions = np.broadcast_to(regions, (resolution, resolution))
     shades = to_rgba_array(_colours(len(classes)), alpha=0.2)
     extent = xs[0], xs[-1], ys[0], ys[-1]
     ax.imshow(shades[regions], extent=extent, origin="lower", aspect="auto", zorder=0)

@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 
 import matplotlib.style
 from matplotlib.axes import Axes
@@ -43,9 +44,13 @@ def new_figure(width: float, height: float) -> Figure:
     return pyplot.figure(figsize=(width, height), layout="constrained")
 
 
+def our_style() -> AbstractContextManager:
+    """Holds for the block only, whatever the user's own settings are."""
+    return matplotlib.style.context(["default", _STYLE])
+
+
 def render(draw: Callable[[], Figure], file_format: str) -> bytes:
-    """Draw in our style, whatever the user's own settings are."""
-    with matplotlib.style.context(["default", _STYLE]):
+    with our_style():
         content = io.BytesIO()
         draw().savefig(content, format=file_format, dpi=200, metadata=_NO_DATES[file_format])
     return content.getvalue()

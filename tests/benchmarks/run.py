@@ -3,7 +3,7 @@
 import importlib
 import sys
 
-PARTS = ["paper", "own_data", "features"]
+PARTS = ["paper", "own_data", "features", "explorers"]
 
 if __name__ == "__main__":
     print("| Work | Ours | Baseline | Ratio | Target |\n|---|---|---|---|---|")

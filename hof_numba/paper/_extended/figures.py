@@ -6,6 +6,7 @@ from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
+from matplotlib.patches import Patch
 
 from ..._search.problem import FAMILIES
 from ...plots._style import COLOURS, PAGE_WIDTH
@@ -36,9 +37,7 @@ def held_out(data: pd.DataFrame) -> Figure:
         test["majority"],
         ("first", *FAMILIES),
     )
-    figure, ax, places = _banded(
-        test.index, majority, "Held-out accuracy above the majority's (points)"
-    )
+    figure, ax, places = _banded(test.index, majority, "Held out: points above the majority")
     for x, family in zip(places + np.linspace(-0.3, 0.3, 4)[:, None], families, strict=True):
         ax.errorbar(
             x,
@@ -57,9 +56,7 @@ def held_out(data: pd.DataFrame) -> Figure:
 
 def chance(data: pd.DataFrame) -> Figure:
     majority = data.groupby("dataset", sort=False)["majority"].first()
-    figure, ax, places = _banded(
-        majority.index, majority, "Best accuracy above the majority's (points)"
-    )
+    figure, ax, places = _banded(majority.index, majority, "Points above the majority")
     for x, family in zip(places + np.linspace(-0.27, 0.27, 3)[:, None], FAMILIES, strict=True):
         rows = data[data["family"] == family]
         real, low, high = (
@@ -68,7 +65,7 @@ def chance(data: pd.DataFrame) -> Figure:
         ax.bar(x, np.maximum(high - low, 0.3), 0.2, low, color=COLOURS[family], alpha=0.4)
         ax.plot(x, real, linestyle="", **family_look(family))
     ax.use_sticky_edges = False
-    shuffled = Line2D([], [], color="#bbbbbb", linewidth=7, label="range on shuffled labels")
+    shuffled = Patch(color="#bbbbbb", label="range on shuffled labels")
     legend_above(figure, [*family_keys(FAMILIES), shuffled])
     return figure
 

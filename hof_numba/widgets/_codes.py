@@ -1,0 +1,56 @@
+"""Choose a code for a column, and see the bits."""
+
+from typing import Any
+
+import ipywidgets
+import numpy as np
+import pandas as pd
+from matplotlib.figure import Figure
+from sklearn.base import clone
+
+from .. import encoding, plots
+from .._inputs import as_table
+from .._text import counted, for_html
+from ._explorer import Explorer, choice, row
+
+_ENCODERS = {
+    "one-hot": encoding.OneHotEncoder(),
+    "thermometer": encoding.ThermometerEncoder(),
+    "binary": encoding.BinaryEncoder(),
+    "numeric": encoding.NumericEncoder(),
+    "factored": encoding.FactoredEncoder(),
+    "quartiles": encoding.ThresholdEncoder("median", cuts=3),
+    "standardised": encoding.Standardizer(),
+}
+_MOST_ROWS, _MOST_OUTPUTS = 7, 12
+
+
+def encoding_explorer(X: Any, column: Any = None) -> ipywidgets.Widget:
+    """Choose a column of a raw table and a code; see what some of its values become."""
+    table = pd.DataFrame(as_table(X))
+    columns, codes = choice("Column", table.columns, column), choice("Code", _ENCODERS)
+
+    def draw(figure: Figure) -> str:
+        values = table[[columns.value]]
+        encoder = clone(_ENCODERS[codes.value]).fit(values)
+        n_outputs, distinct = len(encoder.get_feature_names_out()), values.drop_duplicates()
+        summary = (
+            f"<code>{for_html(columns.value)}</code> has {counted(len(distinct), 'value')}, "
+            f"and the {codes.value} code makes {counted(n_outputs, 'column')} of it."
+        )
+        if n_outputs > _MOST_OUTPUTS:
+            return f"{summary} That is too many to draw: try binary, or quartiles for numbers."
+        is_text = distinct.dtypes.iloc[0] == np.dtype(object)
+        distinct = distinct.sort_values(
+            columns.value, key=(lambda v: v.map(str)) if is_text else None
+        )
+        shown = np.linspace(0, len(distinct) - 1, min(_MOST_ROWS, len(distinct))).round()
+        ax = plots.encoding(
+            encoder, distinct.iloc[shown.astype(int)], ax=figure.add_axes((0.2, 0.01, 0.7, 0.66))
+        )
+        ax.set_anchor("NW")
+        for label in ax.get_xticklabels():
+            label.set(rotation=35, ha="left", rotation_mode="anchor")
+        return summary
+
+    return Explorer(draw, (6.6, 3.2), [row(columns, codes)], [columns, codes])

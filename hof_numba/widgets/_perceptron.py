@@ -1,0 +1,92 @@
+"""Step through the perceptron's updates."""
+
+import warnings
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+import ipywidgets
+import numpy as np
+from matplotlib.figure import Figure
+from numpy.typing import NDArray
+from sklearn.exceptions import ConvergenceWarning
+
+from .._perceptron import Perceptron
+from .._polynomial import PolynomialBasis
+from ..datasets import _EXAMPLES, example
+from ..plots import decision_regions
+from ._explorer import Explorer, choice, row
+
+_PASSES = 200
+
+
+def perceptron_explorer(name: str = "shifted_xor", order: int = 2) -> ipywidgets.Widget:
+    """Play or step through training on one of `datasets.example`, lifted to a chosen order."""
+    names, orders = choice("Data", _EXAMPLES, name), choice("Order", range(1, 6), order)
+    slider = ipywidgets.IntSlider(description="Update", layout={"width": "24em"})
+    play, step = (
+        ipywidgets.Play(interval=400),
+        ipywidgets.Button(description="Step", layout={"width": "5em"}),
+    )
+    ipywidgets.link((slider, "max"), (play, "max"))
+    ipywidgets.link((slider, "value"), (play, "value"))
+
+    def draw(figure: Figure) -> str:
+        (X, y), (basis, model) = example(names.value), _trained(names.value, orders.value)
+        update = model.history_.loc[slider.value] if slider.value else None
+        weights = np.zeros(1 + basis.n_output_features_)
+        if update is not None:
+            weights = update.filter(like="theta").to_numpy(float)
+        so_far, ax = _SoFar(basis, weights), figure.add_axes((0.11, 0.14, 0.74, 0.83))
+        decision_regions(so_far, X, y, resolution=140, ax=ax)
+        ax.locator_params(nbins=5)
+        event = "No update yet: every score is 0."
+        if update is not None:
+            point = X.iloc[int(update["row"])].tolist()
+            ax.plot(*[*point, 0][:2], "ko", markersize=16, fillstyle="none")
+            event = (
+                f"Pass {update['pass']:g}: the ringed point, labelled {update['sign']:+g}, scored "
+                f"{update['score']:g}, so it was {'added' if update['sign'] > 0 else 'subtracted'}."
+            )
+        ending = f"converges after {model.n_updates_} updates"
+        if not model.converged_:
+            ending = f"has not converged after {_PASSES} passes"
+        return (
+            f"{event}<br>θ = ({', '.join(f'{w:g}' for w in weights[1:])}), θ₀ = {weights[0]:g}"
+            f"<br>{(so_far.predict(X) == y).sum()} of {len(y)} right. Training {ending}."
+        )
+
+    def rewind(change: Any) -> None:
+        with explorer._at_once():
+            play.playing, slider.value = False, 0
+            slider.max = _trained(names.value, orders.value)[1].n_updates_
+
+    slider.max = _trained(name, order)[1].n_updates_
+    slider.value = 1
+    step.on_click(lambda button: setattr(slider, "value", slider.value + 1))
+    for control in (names, orders):
+        control.observe(rewind, "value")
+    explorer = Explorer(draw, (4.8, 3.2), [row(names, orders), row(slider, step, play)], [slider])
+    return explorer
+
+
+@cache
+def _trained(name: str, order: int) -> tuple[PolynomialBasis, Perceptron]:
+    X, y = example(name)
+    basis = PolynomialBasis(order).fit(X)
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # the caption tells
+        return basis, Perceptron(_PASSES, keep_history=True).fit(basis.transform(X), y)
+
+
+@dataclass
+class _SoFar:
+    """The classifier as it stood after some update."""
+
+    basis: PolynomialBasis
+    weights: NDArray[np.float64]  # the offset first
+
+    def decision_function(self, X: Any) -> NDArray[np.float64]:
+        return np.einsum("ij,j", self.basis.transform(X), self.weights[1:]) + self.weights[0]
+
+    def predict(self, X: Any) -> NDArray[np.int64]:
+        return np.where(self.decision_function(X) > 0, 1, -1)

@@ -1,0 +1,28 @@
+"""How long each explorer takes from a changed control to a finished picture."""
+
+import statistics
+from functools import partial
+
+from timing import best_time, row, seconds
+
+import hof_numba as hof
+
+
+def run():
+    X, y = hof.datasets.load("heart")
+    bits = hof.Binarizer().fit_transform(X, y)
+    moves = {  # the explorer, the place of a control, and the values to give it
+        "rule": (hof.widgets.rule_explorer(bits, y), (1, 4), "value", [True, False] * 4),
+        "threshold": (hof.widgets.threshold_explorer(X, y), (0, 1), "index", range(8)),
+        "perceptron": (hof.widgets.perceptron_explorer("harder", 5), (1, 0), "value", range(9, 17)),
+        "spectrum": (hof.widgets.spectrum_explorer(), (1, 0), "value", [True, False] * 4),
+        "encoding": (hof.widgets.encoding_explorer(X, "vessels"), (0, 1), "index", range(1, 7)),
+    }
+    for name, (explorer, (line, place), trait, values) in moves.items():
+        control = explorer.children[line].children[place]
+        times = [best_time(partial(setattr, control, trait, value), 1)[0] for value in values]
+        row(
+            f"`{name}_explorer`, median answer",
+            seconds(statistics.median(times)),
+            target="about 0.2 s",
+        )
