@@ -61,6 +61,7 @@ def _bars(ax: Axes, values: NDArray, orders: NDArray, names: list[str]) -> None:
     above = ax.secondary_xaxis("top", xlabel="Order")
     above.set_xticks([group.mean() for group in groups], map(str, range(len(groups))))
     above.tick_params(length=0)
+    above.spines["top"].set_visible(False)
     reach = 1.1 * (np.abs(values).max() or 1)
     ax.set(xlim=(-0.9, places[-1] + 0.9), ylim=(-reach, reach))
 
