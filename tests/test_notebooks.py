@@ -23,7 +23,7 @@ def test_the_notebook_and_its_answers_run(path, tmp_path):
     notebook.cells += [nbformat.v4.new_code_cell(answer) for answer in answers]
     NotebookClient(notebook, resources={"metadata": {"path": tmp_path}}).execute()
 
-    if "paper" in path.stem:
+    if path.stem == "06_the_paper":
         for expected in hof.paper.run().save(tmp_path / "expected"):
             assert (tmp_path / "figures" / expected.name).read_bytes() == expected.read_bytes()
 

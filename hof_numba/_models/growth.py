@@ -48,7 +48,7 @@ class Growth:
 
     def grow(self, n_rules: int, progress: bool | str) -> None:
         options, dropped = self.finder.options, set[Rule]()
-        for _ in counting(range(2 * n_rules), "Rules", progress):
+        for _ in counting(range(2 * n_rules), "Steps, at most", progress):
             deadline = options.next_deadline(n_rules - len(self.rules))
             rule = self._next_rule(dropped, deadline)
             if rule is None:

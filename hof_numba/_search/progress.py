@@ -1,13 +1,14 @@
 """What a long search says while it runs."""
 
 import importlib.util
+import math
 import sys
 import textwrap
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterator
 from typing import Any
 
 from .._kernels.jit import running_time
-from .._text import warn
+from .._text import wants_still_output, warn
 from .leaderboard import Entry, Leaderboard
 
 _BAR_AFTER = 1.0  # seconds
@@ -24,8 +25,7 @@ class Progress:
     ) -> None:
         self.title, self.deadline, self.describe = title, deadline, describe
         self.started = running_time()
-        self.shows_bar = someone_is_watching() if show == "auto" else bool(show)
-        self.next_drawing = _BAR_AFTER if show == "auto" else 0.0
+        self.next_drawing = _delay(show)
         self.may_warn = deadline - self.started > _HOPELESS
         self.bar: Any = None
 
@@ -39,11 +39,11 @@ class Progress:
                 "rule found in that time. Ctrl-C stops it.",
                 RuntimeWarning,
             )
-        if self.shows_bar and elapsed >= self.next_drawing:
+        if elapsed >= self.next_drawing:
             self.next_drawing = elapsed + _REDRAW_EVERY
             if self.bar is None:
                 layout = "{desc} {percentage:3.0f}%|{bar:12}| {elapsed}{postfix}"
-                self.bar = new_bar(total=1.0, desc=self.title, bar_format=layout)
+                self.bar = _new_bar(total=1.0, desc=self.title, bar_format=layout)
             share_of_time = elapsed / max(self.deadline - self.started, 1e-9)
             self.bar.n = min(1.0, max(share_done, share_of_time))
             best = textwrap.shorten(self.describe(board.entries[0]), 70, placeholder=" ...")
@@ -59,18 +59,30 @@ def _in_jupyter() -> bool:
     return hasattr(shell, "kernel")
 
 
-def someone_is_watching() -> bool:
-    return _in_jupyter() or (sys.stderr is not None and sys.stderr.isatty())
+def _delay(show: bool | str) -> float:
+    """The seconds until a bar appears, if ever."""
+    if show != "auto":
+        return 0.0 if show else math.inf
+    is_watched = _in_jupyter() or (sys.stderr is not None and sys.stderr.isatty())
+    return _BAR_AFTER if is_watched and not wants_still_output() else math.inf
 
 
-def counting(items: Collection, title: str, show: bool | str) -> Iterable:
+def counting(items: Collection, title: str, show: bool | str) -> Iterator:
     """The items, with a bar if one is wanted: at once if asked for, else after a second."""
-    if not (someone_is_watching() if show == "auto" else show):
-        return items
-    return new_bar(iterable=items, desc=title, delay=_BAR_AFTER if show == "auto" else 0)
+    due, bar = running_time() + _delay(show), None
+    try:
+        for done, item in enumerate(items):
+            if bar is None and running_time() >= due:
+                bar = _new_bar(total=len(items), initial=done, desc=title)
+            yield item
+            if bar is not None:
+                bar.update()
+    finally:
+        if bar is not None:
+            bar.close()
 
 
-def new_bar(**options: Any) -> Any:
+def _new_bar(**options: Any) -> Any:
     """A widget in Jupyter if it can show one, and text anywhere else."""
     if _in_jupyter() and importlib.util.find_spec("ipywidgets"):
         from tqdm.notebook import tqdm as widget

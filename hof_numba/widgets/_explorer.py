@@ -3,7 +3,6 @@
 import base64
 import html
 import io
-import os
 import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -12,7 +11,7 @@ from typing import Any
 import ipywidgets
 from matplotlib.figure import Figure
 
-from .._text import for_html
+from .._text import for_html, wants_still_output
 from ..plots._style import our_style
 
 _DOTS_PER_INCH = 100
@@ -77,8 +76,7 @@ class Explorer(ipywidgets.VBox):
             "image/png": data,
             "text/plain": words,
         }
-        # A saved widget shows an error until it is run, so the committed lessons hold none.
-        if os.environ.get("HOF_NUMBA_STILL_PICTURES"):
+        if wants_still_output():
             return still
         return super()._repr_mimebundle_(**options) | still
 
