@@ -25,7 +25,7 @@ lint: .venv/has-lint
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
-bench: .venv/has-paper .venv/peers  ## a few minutes, on an idle machine
+bench: .venv/has-paper .venv/has-dask .venv/has-notebooks .venv/peers .venv/old-numpy-peers
 	$(BIN)/python tests/benchmarks/run.py
 
 notebooks: figures .venv/has-notebooks  ## run the lessons again, and keep their outputs
@@ -40,6 +40,11 @@ $(BIN)/python:
 	$(PYTHON) -m venv $@
 	-$@/bin/pip install --quiet fht-cpu==1.0.1
 	-$@/bin/pip install --quiet pyfwht==2.0.1
+	-$@/bin/pip install --quiet pyfim==6.28
+
+.venv/old-numpy-peers: | $(BIN)/python
+	$(PYTHON) -m venv $@
+	-$@/bin/pip install --quiet pysubgroup==0.9.0
 
 .venv/has-%: pyproject.toml constraints.txt | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable ".[$*]"

@@ -88,3 +88,12 @@ def perceptron(X, signs, max_passes, offset):
                 theta, theta_0 = theta + sign * x, theta_0 + sign * offset
                 updates.append([number, row, theta_0, *theta])
     return updates
+
+
+def rank(bits):
+    """Of a matrix of bits, with XOR as its sum."""
+    rows, found = [int("".join(map(str, row)), 2) for row in bits], 0
+    while rows:
+        if pivot := rows.pop():
+            rows, found = [min(row, row ^ pivot) for row in rows], found + 1
+    return found

@@ -1,5 +1,8 @@
 """Seeded tables that are awkward on purpose, and one check that many tests share."""
 
+from fractions import Fraction
+
+import naive
 import numpy as np
 import pytest
 
@@ -34,3 +37,38 @@ def assert_agrees(result, expected):
     assert (result.n_ties, result.order_range) == (expected.n_ties, expected.order_range)
     assert result.exact
     assert result.upper_bound == result.accuracy
+
+
+def random_options(seed, X, y):
+    """Options for `search`, and the same for the twin."""
+    rng = np.random.default_rng([seed, 1])
+    min_order = int(rng.integers(1, 4))
+    options = {
+        "min_order": min_order,
+        "max_order": [None, None, min_order, min_order + 2][rng.integers(4)],
+        "top_k": int(rng.choice([1, 1, 3, 12])),
+        "negations": bool(rng.random() < 0.4 and X.shape[1] <= 6),
+    }
+    whole = rng.integers(0, rng.choice([2, 4, 10**6]), len(y))
+    whole[:2] += 1
+    ours, exact = [
+        (None, np.ones(len(y), object)),
+        (whole, whole.astype(object)),
+        (whole / 10, whole.astype(object) * Fraction(1, 10)),
+    ][rng.integers(3)]
+    class_weight = "balanced" if rng.random() < 0.3 and whole.max() < 10 else None
+    if class_weight:
+        exact = naive.balanced(exact, y)
+    return (
+        {**options, "sample_weight": ours, "class_weight": class_weight},
+        {**options, "weights": exact},
+    )
+
+
+def planted_parity(n_rows, n_columns, order, flipped, seed=0):
+    """Fair coins, labels that are the XOR of some but for a share of flips, and those columns."""
+    rng = np.random.default_rng(seed)
+    X = rng.random((n_rows, n_columns)) < 0.5
+    columns = tuple(sorted(rng.choice(n_columns, order, replace=False).tolist()))
+    flips = rng.permutation(n_rows) < flipped * n_rows
+    return X, np.logical_xor.reduce(X[:, columns], axis=1) ^ flips, columns

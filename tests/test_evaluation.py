@@ -88,14 +88,10 @@ def test_too_few_rows_for_the_folds():
 def test_the_null_is_the_twins_and_stopping_early_changes_no_p_value(seed, family):
     X, y = awkward(seed, most_columns=6) if seed % 2 else noise(40, 6, seed)
     options = {"max_order": 2 + seed % 3, "negations": seed % 4 == 0}
-    rng, observed = (
-        np.random.default_rng(seed),
-        naive.search(X, y, family, **options).rules[0].correct,
-    )
-    null = [
-        naive.search(X, y[rng.permutation(len(y))], family, **options).rules[0].correct
-        for _ in range(12)
-    ]
+    observed = naive.search(X, y, family, **options).rules[0].correct
+    seeds = np.random.default_rng(seed).integers(2**63, size=12)
+    shuffles = [np.random.default_rng(each).permutation(y) for each in seeds]
+    null = [naive.search(X, labels, family, **options).rules[0].correct for labels in shuffles]
 
     options |= {"n_permutations": 12, "random_state": seed}
     full, quick = (

@@ -1,49 +1,15 @@
 """The searches against their naive twin."""
 
-from fractions import Fraction
-
 import naive
 import numpy as np
 import pytest
-from tables import assert_agrees, awkward, noise
+from tables import assert_agrees, awkward, noise, random_options
 
 import hof_numba as hof
 from hof_numba._search import plans, runner
 from hof_numba._search.walks import ConjunctionWalk, ParityWalk, SpectrumWalk, SubsetWalk
 
 FAMILIES = ["and", "or", "xor"]
-
-
-@pytest.fixture
-def tiny_turns(monkeypatch):
-    """Make even a small search pause, split and use threads."""
-    monkeypatch.setattr(runner, "TURN_WORK", 60)
-
-
-def random_options(seed, X, y):
-    """Options for `search`, and the same for the twin."""
-    rng = np.random.default_rng([seed, 1])
-    min_order = int(rng.integers(1, 4))
-    options = {
-        "min_order": min_order,
-        "max_order": [None, None, min_order, min_order + 2][rng.integers(4)],
-        "top_k": int(rng.choice([1, 1, 3, 12])),
-        "negations": bool(rng.random() < 0.4 and X.shape[1] <= 6),
-    }
-    whole = rng.integers(0, rng.choice([2, 4, 10**6]), len(y))
-    whole[:2] += 1
-    ours, exact = [
-        (None, np.ones(len(y), object)),
-        (whole, whole.astype(object)),
-        (whole / 10, whole.astype(object) * Fraction(1, 10)),
-    ][rng.integers(3)]
-    class_weight = "balanced" if rng.random() < 0.3 and whole.max() < 10 else None
-    if class_weight:
-        exact = naive.balanced(exact, y)
-    return (
-        {**options, "sample_weight": ours, "class_weight": class_weight},
-        {**options, "weights": exact},
-    )
 
 
 @pytest.mark.parametrize("family", FAMILIES)
@@ -87,7 +53,7 @@ def test_each_walk_agrees_with_the_twin(seed, walk, family, monkeypatch, tiny_tu
 @pytest.mark.parametrize("seed", range(300, 380))
 def test_xor_by_classes_agrees_with_the_twin(seed, monkeypatch):
     def by_classes(problem, run):
-        span = plans.Span.of(problem.sample, must_stop=lambda: False)
+        span = plans.Span.of(problem.sample, lambda: False)
         plans._solve_by_classes(problem, run, plans.XorClasses(run.board, span, True))
 
     monkeypatch.setattr(plans, "_solve_xor", by_classes)

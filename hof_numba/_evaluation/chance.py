@@ -2,22 +2,24 @@
 
 import math
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from .._inputs import as_table, as_weights, check_integer
+from .._kernels.jit import running_time
 from .._search.bits import NotBitsError
 from .._search.engine import answer, fill
 from .._search.leaderboard import Scoreboard
 from .._search.options import Options
-from .._search.progress import counting
 from .._search.result import SearchResult
 from .._search.sample import Sample
 from .._search.target import read_target
 from .._text import for_html
-from .common import fit_bits, with_order
+from .common import fit_bits, for_one_worker, with_order
+from .repeats import do_each
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -31,7 +33,7 @@ class PermutationResult:
     observed : SearchResult
         The search on the real labels.
     null_distribution : array or None
-        The best accuracy on each shuffle, unless `keep_null` was off.
+        The best accuracy on each shuffle, unless `keep_null` was off. NaN where no time was left.
     n_permutations : int
     max_order : int
         The limit that held for the real labels and for every shuffle.
@@ -76,6 +78,7 @@ def permutation_test(
     keep_null: bool = True,
     binarizer: Any = None,
     max_order: int | str | None = "auto",
+    executor: Any = None,
     **options: Any,
 ) -> PermutationResult:
     """Test the best rule against chance, allowing for all the rules that were tried.
@@ -97,6 +100,8 @@ def permutation_test(
         For a raw table. By default `Binarizer()`.
     max_order : int, None or "auto"
         As for `cross_validate`. It holds for the real labels and the shuffled ones alike.
+    executor : concurrent.futures.Executor or distributed.Client, optional
+        Workers to share the shuffles among. The result is the same.
     **options
         As for `compare`; `time_limit` is the total. A row's weight is shuffled with its label.
 
@@ -108,59 +113,65 @@ def permutation_test(
     """
     n_permutations = check_integer("n_permutations", n_permutations, least=1)
     is_auto = max_order == "auto"
-    checked = Options.of(
-        "permutation_test", {**options, "max_order": None if is_auto else max_order}
-    )
-    shuffler = _Shuffler(X, y, checked, binarizer, np.random.default_rng(random_state))
+    options |= {"max_order": None if is_auto else max_order, "executor": executor}
+    checked = Options.of("permutation_test", options)
+    seeds = np.random.default_rng(random_state).integers(2**63, size=n_permutations).tolist()
+    shuffler = _Shuffler(X, y, checked, binarizer)
     real = shuffler.real
     settings = with_order(checked, is_auto, real.n_columns, checked.deadline)
     problem = settings.problem(real, family)
     observed = answer(problem, settings, checked.next_deadline(min(4, 1 + n_permutations)))
     to_reach = problem.score_of(observed.best._literals)
 
-    n_reaching, null, exact = 0, [], observed.exact
-    for done in counting(range(n_permutations), "Shuffles", checked.progress):
-        problem = settings.problem(shuffler.shuffled(), family)
-        board = Scoreboard(problem, *((0, math.inf) if keep_null else (to_reach, to_reach)))
-        unseen = fill(board, settings, checked.next_deadline(n_permutations - done)) or 0
-        n_reaching += max(board.best_score, unseen) >= to_reach
-        is_decided = board.best_score >= to_reach or unseen < to_reach
-        exact &= board.best_score >= unseen if keep_null else is_decided
-        null.append(board.best_score / real.total)
-
-    p_value = (1 + n_reaching) / (1 + n_permutations)
-    limit = min(settings.max_order or real.n_columns, real.n_columns)
+    scores = (0, math.inf) if keep_null else (to_reach, to_reach)
+    work = partial(_search_a_shuffle, shuffler, family, for_one_worker(settings), scores)
+    found, unseen = np.array(do_each(work, seeds, checked, "Shuffles")).T
+    is_decided = found >= unseen if keep_null else (found >= to_reach) | (unseen < to_reach)
     return PermutationResult(
-        p_value, observed, np.array(null) if keep_null else None, n_permutations, limit, exact
+        p_value=(1 + int((np.maximum(found, unseen) >= to_reach).sum())) / (1 + n_permutations),
+        observed=observed,
+        null_distribution=np.where(found > 0, found / real.total, np.nan) if keep_null else None,
+        n_permutations=n_permutations,
+        max_order=min(settings.max_order or real.n_columns, real.n_columns),
+        exact=observed.exact and bool(is_decided.all()),
     )
+
+
+def _search_a_shuffle(
+    shuffler: "_Shuffler", family: str, options: Options, scores: tuple, seed: int, deadline: float
+) -> tuple[int, int]:
+    """The best score found within the range of `scores`, and a bound on the subsets not seen."""
+    if running_time() >= deadline:
+        return 0, shuffler.real.total
+    board = Scoreboard(options.problem(shuffler.shuffled(seed), family), *scores)
+    unseen = fill(board, options, deadline) or 0
+    return board.best_score, unseen
 
 
 class _Shuffler:
     """The real sample, and samples whose labels have changed places among the rows that count."""
 
-    def __init__(
-        self, X: Any, y: Any, options: Options, binarizer: Any, rng: np.random.Generator
-    ) -> None:
-        self.table, self.binarizer, self.rng = as_table(X), binarizer, rng
+    def __init__(self, X: Any, y: Any, options: Options, binarizer: Any) -> None:
+        table, self.binarizer = as_table(X), binarizer
         self.weights = (
             None if options.sample_weight is None else as_weights(options.sample_weight, X)
         )
         target = read_target(X, y, self.weights, options.class_weight, options.positive)
-        self.is_raw = binarizer is not None
-        if not self.is_raw:
+        self.raw_table = None if binarizer is None else table
+        if self.raw_table is None:
             try:
-                self.real = Sample.of(self.table, target)
+                self.real = Sample.of(table, target)
             except NotBitsError:
-                self.is_raw = True
-        if self.is_raw:
-            _, self.real = fit_bits(binarizer, self.table, target, self.weights)
+                self.raw_table = table
+        if self.raw_table is not None:
+            _, self.real = fit_bits(binarizer, table, target, self.weights)
 
-    def shuffled(self) -> Sample:
+    def shuffled(self, seed: int) -> Sample:
         real = self.real
         source, counted = np.arange(len(real.rows)), np.flatnonzero(real.target.weights)
-        source[counted] = self.rng.permutation(counted)
+        source[counted] = np.random.default_rng(seed).permutation(counted)
         target = replace(real.target, weights=real.target.weights[source])
-        if not self.is_raw:
+        if self.raw_table is None:
             return Sample(real.rows, real.names, real.named, target)
         weights = None if self.weights is None else self.weights[source]
-        return fit_bits(self.binarizer, self.table, target, weights)[1]
+        return fit_bits(self.binarizer, self.raw_table, target, weights)[1]

@@ -35,6 +35,13 @@ def with_order(options: Options, is_auto: bool, n_bits: int, deadline: float) ->
     return changed
 
 
+def for_one_worker(options: Options) -> Options:
+    """An executor shares out whole searches, each of which then keeps to one thread."""
+    if options.executor is None:
+        return options
+    return replace(options, executor=None, n_jobs=options.n_jobs or 1)
+
+
 def take_rows(table: Any, rows: NDArray) -> Any:
     if isinstance(table, pd.DataFrame):
         return table.iloc[rows]

@@ -1,6 +1,6 @@
 """Cross-validation of the whole procedure, cuts included."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -10,11 +10,11 @@ from numpy.typing import NDArray
 from .._inputs import as_table, as_weights, check_integer, is_sparse
 from .._search.api import compare_families, comparison_table
 from .._search.options import Options
-from .._search.progress import counting
 from .._search.sample import Sample
 from .._search.target import Target, read_target
 from .._text import RuleTable
-from .common import fit_bits, take_rows, with_order
+from .common import fit_bits, for_one_worker, take_rows, with_order
+from .repeats import do_each
 
 
 def cross_validate(
@@ -26,6 +26,7 @@ def cross_validate(
     random_state: Any = 0,
     binarizer: Any = None,
     max_order: int | str | None = "auto",
+    executor: Any = None,
     **options: Any,
 ) -> pd.DataFrame:
     """How the best rule of each family does on rows that it was not searched on.
@@ -45,6 +46,8 @@ def cross_validate(
     max_order : int, None or "auto"
         "auto" sets no limit up to 32 bits, and above that the highest order that has at most 30
         million subsets.
+    executor : concurrent.futures.Executor or distributed.Client, optional
+        Workers to share the folds among. The result is the same.
     **options
         As for `compare`; `time_limit` is the total. Weights apply to both accuracies.
 
@@ -64,7 +67,8 @@ def cross_validate(
     from sklearn.model_selection import RepeatedStratifiedKFold
 
     is_auto = max_order == "auto"
-    checked = Options.of("cross_validate", {**options, "max_order": None if is_auto else max_order})
+    options |= {"max_order": None if is_auto else max_order, "executor": executor}
+    checked = Options.of("cross_validate", options)
     table = as_table(X)
     weights = None if checked.sample_weight is None else as_weights(checked.sample_weight, X)
     whole = read_target(X, y, weights, checked.class_weight, checked.positive)
@@ -80,28 +84,44 @@ def cross_validate(
         n_splits=n_splits, n_repeats=n_repeats, random_state=random_state
     )
     folds = [(counted[a], counted[b]) for a, b in splitter.split(counted, is_positive)]
-
-    def target_of(rows: NDArray) -> Target:
-        part = replace(whole, weights=whole.weights[rows])
-        if checked.class_weight == "balanced":  # by these rows' own counts
-            part = read_target(rows, part.weights > 0, np.abs(part.weights), "balanced")
-        return replace(part, classes=whole.classes)
-
-    parts = []
-    for number, (train, test) in enumerate(counting(folds, "Folds", checked.progress)):
-        deadline = checked.next_deadline(len(folds) - number)
-        target, train_weights = target_of(train), None if weights is None else weights[train]
-        train_rows, test_bits = take_rows(table, train), take_rows(table, test)
-        if is_sparse(table) and binarizer is None:
-            sample = Sample.of(train_rows, target)
-        else:
-            fitted, sample = fit_bits(binarizer, train_rows, target, train_weights)
-            test_bits = fitted.transform(test_bits)
-        settings = with_order(checked, is_auto, sample.n_columns, deadline)
-        part = _one_fold(sample, settings, test_bits, target_of(test).weights)
-        parts.append(part.assign(repeat=number // n_splits, fold=number % n_splits))
+    work = _Folds(table, whole, weights, binarizer, for_one_worker(checked), is_auto, folds)
+    parts = [
+        part.assign(repeat=number // n_splits, fold=number % n_splits)
+        for number, part in enumerate(do_each(work, range(len(folds)), checked, "Folds"))
+    ]
     columns = ["repeat", "fold", *parts[0].columns[:-2]]
     return RuleTable(pd.concat(parts, ignore_index=True)[columns])
+
+
+@dataclass
+class _Folds:
+    """All that it takes to do a fold by its number, here or on a worker."""
+
+    table: Any
+    whole: Target
+    weights: NDArray | None
+    binarizer: Any
+    options: Options
+    has_auto_order: bool
+    rows: list[tuple[NDArray, NDArray]]  # to train on, and to test on
+
+    def __call__(self, number: int, deadline: float) -> pd.DataFrame:
+        train, test = self.rows[number]
+        target, weights = self._target(train), None if self.weights is None else self.weights[train]
+        train_rows, test_bits = take_rows(self.table, train), take_rows(self.table, test)
+        if is_sparse(self.table) and self.binarizer is None:
+            sample = Sample.of(train_rows, target)
+        else:
+            fitted, sample = fit_bits(self.binarizer, train_rows, target, weights)
+            test_bits = fitted.transform(test_bits)
+        settings = with_order(self.options, self.has_auto_order, sample.n_columns, deadline)
+        return _one_fold(sample, settings, test_bits, self._target(test).weights)
+
+    def _target(self, rows: NDArray) -> Target:
+        part = replace(self.whole, weights=self.whole.weights[rows])
+        if self.options.class_weight == "balanced":  # by these rows' own counts
+            part = read_target(rows, part.weights > 0, np.abs(part.weights), "balanced")
+        return replace(part, classes=self.whole.classes)
 
 
 def _one_fold(sample: Sample, options: Options, test_bits: Any, test_weights: Any) -> pd.DataFrame:

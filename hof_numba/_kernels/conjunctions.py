@@ -9,10 +9,8 @@ from typing import NamedTuple
 
 from .bitsets import Integers, Words, weigh, weigh_and, write_and
 from .jit import helper, kernel
-from .turn import DOUBLES, LITERALS, SINGLES, Turn, add_hit, goes_on
+from .turn import CHOSEN, UNOPENED, Turn, add_hit_by_roles, form_of, goes_on
 
-UNOPENED = -2  # the depth of a walk that has yet to open its root
-_PLAIN, _NEGATED, _CHOSEN = 1, 2, 4
 _STRETCH = 128  # words
 
 
@@ -195,27 +193,10 @@ def _sort_by(literals: Integers, keys: Integers) -> None:
 def _report(
     stack: Stack, roles: Integers, turn: Turn, hits: Integers, depth: int, score: int
 ) -> None:
-    """Report a node, padded to the lowest order with the first of its idle literals."""
     roles[:] = 0
     for i in range(stack.n_idle[depth]):
-        roles[stack.idle[i] >> 1] |= _NEGATED if stack.idle[i] & 1 else _PLAIN
+        roles[stack.idle[i] >> 1] |= form_of(stack.idle[i])
     for level in range(depth):
         literal = stack.children[level, stack.cursor[level] - 1]
-        roles[literal >> 1] = _CHOSEN | (_NEGATED if literal & 1 else _PLAIN)
-    singles = doubles = 0
-    for column in range(len(roles)):
-        singles += roles[column] == _PLAIN or roles[column] == _NEGATED
-        doubles += roles[column] == _PLAIN | _NEGATED
-    turn.work += 3 * len(roles)
-    padding = turn.min_order - depth
-    if padding > singles + doubles:
-        return
-
-    hit, place = hits[add_hit(turn, hits, score, depth)], LITERALS
-    hit[SINGLES], hit[DOUBLES] = singles, doubles
-    for column in range(len(roles)):
-        role = roles[column]
-        if role & _CHOSEN or (role and padding > 0):
-            padding -= 0 if role & _CHOSEN else 1
-            hit[place] = 2 * column + (0 if role & _PLAIN else 1)
-            place += 1
+        roles[literal >> 1] = CHOSEN | form_of(literal)
+    add_hit_by_roles(turn, hits, score, depth, roles)

@@ -27,10 +27,14 @@ TURN = np.dtype(
     ]
 )
 Turn = Any  # one record of that type
+UNOPENED = -2  # the depth of a walk that has yet to open its root
 
 # A hit is one row of integers. It stands for its ORDER literals, with any choice of the columns
 # that would change nothing: SINGLES of them in one form, DOUBLES either plain or negated.
 SCORE, ORDER, SINGLES, DOUBLES, LITERALS = range(5)
+
+# A column's role in a hit: the forms in which it would change nothing, or the one chosen.
+PLAIN, NEGATED, CHOSEN = 1, 2, 4
 
 
 @helper
@@ -58,3 +62,30 @@ def write_mask(hit: Integers, mask: int) -> None:
             hit[place] = 2 * column
             place += 1
         column += 1
+
+
+@helper
+def form_of(literal: int) -> int:
+    return NEGATED if literal & 1 else PLAIN
+
+
+@helper
+def add_hit_by_roles(turn: Turn, hits: Integers, score: int, order: int, roles: Integers) -> None:
+    """Report the chosen columns, padded to the lowest order with the first that change nothing."""
+    singles = doubles = 0
+    for column in range(len(roles)):
+        singles += roles[column] == PLAIN or roles[column] == NEGATED
+        doubles += roles[column] == PLAIN | NEGATED
+    turn.work += 3 * len(roles)
+    padding = turn.min_order - order
+    if padding > singles + doubles:
+        return
+
+    hit, place = hits[add_hit(turn, hits, score, order)], LITERALS
+    hit[SINGLES], hit[DOUBLES] = singles, doubles
+    for column in range(len(roles)):
+        role = roles[column]
+        if role & CHOSEN or (role and padding > 0):
+            padding -= 0 if role & CHOSEN else 1
+            hit[place] = 2 * column + (0 if role & PLAIN else 1)
+            place += 1

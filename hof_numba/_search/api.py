@@ -30,6 +30,7 @@ def search(
     method: str = "auto",
     time_limit: float | None = None,
     n_jobs: int | None = None,
+    executor: Any = None,
     progress: bool | str = "auto",
 ) -> SearchResult:
     """Find the AND, OR or XOR of columns that, itself or inverted, gets the most rows right.
@@ -59,6 +60,8 @@ def search(
         Seconds after which to return the best rule found, with `exact=False` unless it is proved.
     n_jobs : int, optional
         Threads to use. By default as many as Numba would.
+    executor : concurrent.futures.Executor or distributed.Client, optional
+        Workers to use in place of threads, once the search proves long. The result is the same.
     progress : "auto" or bool
         "auto" shows a bar after a second, in a terminal or in Jupyter.
 
@@ -86,6 +89,7 @@ def search(
         method=method,
         time_limit=time_limit,
         n_jobs=n_jobs,
+        executor=executor,
         progress=progress,
     )
     sample = options.read(X, y)

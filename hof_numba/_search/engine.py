@@ -24,11 +24,12 @@ def fill(board: Leaderboard, options: Options, deadline: float) -> int | None:
         return f"{feature.accuracy:.1%}: {feature._rule()}"
 
     progress = Progress(problem.family.upper(), options.progress, deadline, describe)
-    with closing(progress), closing(Runner(board, options.threads, deadline, progress)) as runner:
+    runner = Runner(board, options.executor, options.threads, deadline, progress)
+    with closing(progress), closing(runner):
         try:
             (solve_exhaustively if options.method == "exhaustive" else solve)(problem, runner)
         except CutShortError:
-            return runner.main_job.bound() if runner.main_job else problem.sample.total
+            return runner.unseen_bound()
     return None
 
 

@@ -33,7 +33,7 @@ def _grow(problem: Problem, runner: Runner, direction: int) -> None:
         height = heights[ranking[0]]
         chosen.append(int(literals[ranking[0]]))
         literals = literals[literals >> 1 != chosen[-1] >> 1]
-        if len(chosen) == _MOST_STEPS or runner.must_stop:
+        if len(chosen) == _MOST_STEPS or runner.must_stop():
             break
     if len(chosen) < problem.min_order:
         chosen += literals[:: problem.forms][: problem.min_order - len(chosen)].tolist()

@@ -10,6 +10,7 @@ import numpy as np
 from .._inputs import check_choice, check_integer
 from .._kernels.jit import default_threads, running_time
 from .._text import counted
+from .crews import check_executor
 from .problem import FAMILIES, Problem
 from .sample import Sample
 
@@ -29,6 +30,7 @@ class Options:
     method: str = "auto"
     time_limit: float | None = None
     n_jobs: int | None = None
+    executor: Any = None
     progress: bool | str = "auto"
 
     def __post_init__(self) -> None:
@@ -45,6 +47,7 @@ class Options:
         check_choice("method", self.method, ("auto", "exhaustive"))
         if self.progress not in ("auto", True, False):
             raise ValueError(f"progress must be 'auto', True or False, not {self.progress!r}.")
+        check_executor(self.executor)
         self.threads = _threads(self.n_jobs)
         self.deadline = running_time() + _seconds(self.time_limit)
 

@@ -1,21 +1,18 @@
 """Which walks answer a problem."""
 
-import math
-from collections.abc import Callable
-from dataclasses import replace
-
-from .._kernels.bitsets import Integers
 from .greedy import seed_greedily
 from .problem import Problem
-from .runner import TURN_WORK, Job, Runner
+from .race import PATIENCE, Decoding, race
+from .runner import TURN_WORK, Runner
 from .sample import MAX_KEY_COLUMNS
 from .span import Span
-from .walks import ConjunctionWalk, ParityWalk, SpectrumWalk, SubsetWalk
+from .walks import ConjunctionWalk, CoverWalk, ParityWalk, SpectrumWalk, SubsetWalk
 from .xor_classes import XorClasses
 
 _SMALL_SCAN = 200_000  # less work than to prepare anything cleverer
 _QUICK_TRY = 30_000_000
-_PATIENCE = 0.05  # how far pruning may fall behind the scan, as a share of the scan
+_LEAST_ORDER_TO_MERGE = 5  # merging knows nothing of a cap on the order, which is the better bound
+_MOST_CELLS_TO_MERGE = 20_000_000
 
 
 def solve_exhaustively(problem: Problem, runner: Runner) -> None:
@@ -29,7 +26,7 @@ def solve(problem: Problem, runner: Runner) -> None:
     if problem.is_xor:
         _solve_xor(problem, runner)
     elif problem.max_order <= 2 and (scan := SubsetWalk(problem)).cost > TURN_WORK:
-        _prune_or_scan(runner, runner.start(ConjunctionWalk(problem)), scan)
+        race(runner, runner.start(ConjunctionWalk(problem)), scan)
     else:
         _solve_conjunction(problem, runner)
 
@@ -41,6 +38,17 @@ def _solve_conjunction(problem: Problem, runner: Runner) -> None:
     merged = sample.merged(keep_every_row=problem.top_k > 1)
     if merged.total < 0.98 * sample.total or 2 * len(merged.rows) < len(sample.rows):
         job = runner.start(ConjunctionWalk(problem, merged))
+
+    n_cells = len(merged.rows) * sample.n_columns
+    if problem.max_order >= _LEAST_ORDER_TO_MERGE and n_cells <= _MOST_CELLS_TO_MERGE:
+        if runner.run(job, 10 * n_cells):
+            return
+        # Either walk can be the faster by far, and nothing tells which beforehand.
+        rival = runner.start_beside(CoverWalk(problem, merged))
+        while not runner.run(rival, max(TURN_WORK, rival.work)):
+            if runner.run(job, 4 * rival.work - job.work):
+                return
+        job = runner.start(rival.walk)  # once more, for the ties
     runner.run(job)
 
 
@@ -68,8 +76,9 @@ def _solve_xor(problem: Problem, runner: Runner) -> None:
 
     n_columns, n_words = problem.table.columns.shape
     elimination_cost = n_columns * min(n_columns, 64 * n_words) * (100 + 4 * n_words)
-    if elimination_cost < scan.cost * _PATIENCE and (
-        span := Span.of(problem.sample, must_stop=lambda: runner.must_stop)
+    decoding = None
+    if elimination_cost < scan.cost * PATIENCE and (
+        span := Span.of(problem.sample, runner.must_stop)
     ):
         if problem.min_order <= len(span.fit) <= problem.max_order:
             literals = [2 * column for column in span.fit]
@@ -77,51 +86,24 @@ def _solve_xor(problem: Problem, runner: Runner) -> None:
         if classes := XorClasses.if_cheaper(runner.board, span, scan.cost):
             _solve_by_classes(problem, runner, classes)
             return
-    _prune_or_scan(runner, pruned, scan)
+        decoding = None if span.dependents else Decoding(problem, runner)
+    race(runner, pruned, scan, decoding)
 
 
 def _solve_by_classes(problem: Problem, runner: Runner, classes: XorClasses) -> None:
     basis = classes.span.basis
     if not basis:  # all columns are constant, and all subsets are in one class
         runner.board.start_counting()
-        classes.take(max(problem.sample.positive, problem.sample.negative), 0)
+        classes.take(max(problem.sample.positive, problem.sample.negative), 0, counted=True)
         return
-    reduced = Problem(problem.sample.select(basis), "xor", 0, len(basis))
-    pruned = runner.start(ParityWalk(reduced), classes.take_hits)
-    _prune_or_scan(runner, pruned, SpectrumWalk(reduced), classes.take_hits)
-
-
-def _prune_or_scan(
-    runner: Runner,
-    pruned: Job | None,
-    scan: SubsetWalk | SpectrumWalk,
-    take_hits: Callable[[Integers], None] | None = None,
-) -> None:
-    """Prune for as long as that keeps pace with the scan. On noise it never does."""
-    low_orders = _LowOrders(runner, most_work=scan.cost * _PATIENCE / 2)
-    while pruned and pruned.work <= (_PATIENCE + pruned.share_done) * scan.cost:
-        if runner.run(pruned, min(max(TURN_WORK, pruned.work), scan.cost * _PATIENCE / 2)):
-            return
-        low_orders.keep_pace_with(pruned)
-    job = runner.start(scan, take_hits)
-    while not runner.run(job, math.inf if low_orders.are_done else max(TURN_WORK, job.work)):
-        low_orders.keep_pace_with(job)
-
-
-class _LowOrders:
-    """Tries short rules on the side. A long walk might reach them only at its very end."""
-
-    def __init__(self, runner: Runner, most_work: float) -> None:
-        self.runner, self.most_work = runner, most_work
-        self.order = runner.board.problem.min_order
-        self.are_done = False
-
-    def keep_pace_with(self, job: Job) -> None:
-        problem = self.runner.board.problem
-        while not self.are_done:
-            walk = SubsetWalk(replace(problem, min_order=self.order, max_order=self.order))
-            self.are_done = self.order >= problem.max_order or walk.cost > self.most_work
-            if self.are_done or walk.cost > job.work:
-                return
-            self.runner.scout(walk)
-            self.order += 1
+    reduced, take_hits = (
+        Problem(problem.sample.select(basis), "xor", 0, len(basis)),
+        classes.take_hits,
+    )
+    decoding = Decoding(reduced, runner, take_hits)
+    if len(basis) <= MAX_KEY_COLUMNS:
+        pruned = runner.start(ParityWalk(reduced), take_hits)
+        race(runner, pruned, SpectrumWalk(reduced), decoding, take_hits)
+    else:  # this scan never ends, so it does not matter that it lacks the empty subset
+        scan = SubsetWalk(Problem(reduced.sample, "xor", 1, len(basis)))
+        race(runner, None, scan, decoding, take_hits)

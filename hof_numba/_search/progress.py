@@ -15,6 +15,7 @@ _BAR_AFTER = 1.0  # seconds
 _REDRAW_EVERY = 0.2
 _WARN_AFTER = 3.0
 _HOPELESS = 600.0
+_LONGEST_TURN = 0.5
 
 
 class Progress:
@@ -27,14 +28,18 @@ class Progress:
         self.started = running_time()
         self.next_drawing = _delay(show)
         self.may_warn = deadline - self.started > _HOPELESS
+        self.busy = self.last_update = 0.0
         self.bar: Any = None
 
     def update(self, board: Leaderboard, share_done: float) -> None:
         elapsed = running_time() - self.started
-        if self.may_warn and elapsed > _WARN_AFTER and elapsed > share_done * _HOPELESS:
+        # A long gap, as when workers start or compile, says nothing of the search's pace.
+        busy = self.busy = self.busy + min(elapsed - self.last_update, _LONGEST_TURN)
+        self.last_update = elapsed
+        if self.may_warn and busy > _WARN_AFTER and busy > share_done * _HOPELESS:
             self.may_warn = False
             warn(
-                f"This {self.title} search would take {_in_words(elapsed, share_done)} to finish. "
+                f"This {self.title} search would take {_in_words(busy, share_done)} to finish. "
                 "Set max_order to look at shorter rules only, or time_limit to get the best "
                 "rule found in that time. Ctrl-C stops it.",
                 RuntimeWarning,

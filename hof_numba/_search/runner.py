@@ -1,141 +1,170 @@
-"""Runs walks in short turns, on threads, between which Python sees the clock and Ctrl-C.
+"""Runs walks in short turns, between which Python sees the clock and Ctrl-C.
 
 Turns are measured in work, handed out in a fixed order and taken back in that order. Neither
-timing nor the number of threads can change what a turn is given, and so what a search returns.
+timing nor who takes the turns can change what a turn is given, and so what a search returns.
 """
 
 import math
 from collections import deque
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
-from functools import partial
-from typing import NamedTuple
+from functools import cached_property
+from typing import Any
 
 from .._kernels.bitsets import Integers
 from .._kernels.jit import JIT_IS_OFF, running_time
+from .crews import Crew, hire
 from .leaderboard import HIT_WORK, Leaderboard
 from .progress import Progress
 from .walks import Piece, Walk
 from .walks.base import Report
 
 TURN_WORK = 20_000 if JIT_IS_OFF else 20_000_000
-MOST_PIECES = 32
+
+TakeHits = Callable[[Integers, bool], None]  # the hits, and whether their ties are counted
 
 
 class CutShortError(Exception):
-    """Time is up, or the score is enough. The leaderboard and the job still tell the truth."""
+    """Time is up, or the score is enough. The leaderboard and the jobs still tell the truth."""
 
 
 class Job:
     """A walk under way."""
 
-    def __init__(
-        self, walk: Walk, take_hits: Callable[[Integers], None], winner_only: bool
-    ) -> None:
+    def __init__(self, walk: Walk, take_hits: TakeHits, winner_only: bool) -> None:
         self.walk, self.take_hits, self.winner_only = walk, take_hits, winner_only
-        self.waiting = deque(walk.roots())
+        roots = walk.roots()
+        at_once = 1 if walk.roots_go_in_order else len(roots)
+        self.waiting, self.later = deque(roots[:at_once]), deque(roots[at_once:])
         self.work = 0
-        self._share_done = 0.0
+        self.share_of_tree = 0.0
+        self.cost: float | None = walk.cost  # if not known, the plan may set the most it allows
 
     @property
     def share_done(self) -> float:
-        return min(1.0, self.work / self.walk.cost if self.walk.cost else self._share_done)
+        return min(1.0, max(self.share_of_tree, self.work / (self.cost or math.inf)))
+
+    @property
+    def width(self) -> int:
+        """How many turns to have under way. A short job stays in one piece and starts no thread."""
+        turns = self.work / TURN_WORK
+        return int(max(min(32, 1 + 2 * turns), min(256, turns / 25)))
+
+    @property
+    def turn_work(self) -> int:
+        """Longer turns for a long job, since a turn on another machine costs milliseconds."""
+        return min(4 * TURN_WORK, max(TURN_WORK, self.work // 20))
 
     def bound(self) -> int:
         """A score that no subset still to be visited beats."""
-        return max(map(self.walk.bound, self.waiting), default=0)
+        return max(map(self.walk.bound, (*self.waiting, *self.later)), default=0)
 
-    def record(self, report: Report) -> None:
-        self.work += report.work + HIT_WORK * len(report.hits)
-        self._share_done += report.share_done
-        if len(report.hits):
-            self.take_hits(report.hits)
+    def goes_on(self, bar: int) -> bool:
+        """Whether any piece is left. Ask only while no turn is under way."""
+        if not self.waiting and self.later and self.walk.bound(self.later[0]) >= bar:
+            self.waiting.append(self.later.popleft())
+        return bool(self.waiting)
 
 
 class Runner:
     def __init__(
-        self, board: Leaderboard, threads: int, deadline: float, progress: Progress
+        self, board: Leaderboard, executor: Any, threads: int, deadline: float, progress: Progress
     ) -> None:
-        self.board, self.threads, self.deadline, self.progress = board, threads, deadline, progress
-        self.main_job: Job | None = None  # the one whose end proves the result
-        self._pool: ThreadPoolExecutor | None = None
+        self.board, self.deadline, self.progress = board, deadline, progress
+        self._executor, self._threads = executor, threads
+        self._main_job: Job | None = None  # the one that counts ties, and whose end is the result
+        self._whole_jobs: list[Job] = []  # those that would visit every subset
 
-    @property
+    @cached_property
+    def _crew(self) -> Crew:
+        return hire(self._executor, self._threads)
+
     def must_stop(self) -> bool:
         return self.board.best_score >= self.board.enough or running_time() >= self.deadline
 
     def stop_if_due(self) -> None:
         """Between steps of preparation, which take a while on tall tables."""
-        if self.must_stop:
+        if self.must_stop():
             raise CutShortError
 
-    def start(self, walk: Walk, take_hits: Callable[[Integers], None] | None = None) -> Job:
-        """Make `walk` the main job. Its hits go to the leaderboard unless `take_hits` is given."""
-        winner_only = take_hits is None and self.board.problem.top_k == 1
-        self.board.start_counting()
-        self.main_job = Job(
-            walk, take_hits or partial(self.board.add_hits, counted=True), winner_only
+    def unseen_bound(self) -> int:
+        """A score that no subset beats, unless the leaderboard has seen it."""
+        return min(
+            (job.bound() for job in self._whole_jobs), default=self.board.problem.sample.total
         )
-        return self.main_job
 
-    def scout(self, walk: Walk) -> None:
-        """Run a smaller walk, only to raise the bar."""
-        take_hits = partial(self.board.add_hits, counted=False)
-        self.run(Job(walk, take_hits, self.board.problem.top_k == 1))
+    def start(self, walk: Walk, take_hits: TakeHits | None = None) -> Job:
+        """Make `walk` the main job. Its hits go to the leaderboard unless `take_hits` is given."""
+        self.board.start_counting()
+        self._main_job = self.start_beside(walk, take_hits)
+        return self._main_job
+
+    def start_beside(self, walk: Walk, take_hits: TakeHits | None = None) -> Job:
+        """A second job over all subsets, which raises the bar and lowers the bound."""
+        self._whole_jobs.append(self._job(walk, take_hits))
+        return self._whole_jobs[-1]
+
+    def scout(self, walk: Walk, take_hits: TakeHits | None = None) -> int:
+        """Run a walk over some subsets, only to raise the bar. Return its work."""
+        self.run(job := self._job(walk, take_hits))
+        return job.work
+
+    def _job(self, walk: Walk, take_hits: TakeHits | None) -> Job:
+        winner_only = take_hits is None and self.board.problem.top_k == 1
+        return Job(walk, take_hits or self.board.add_hits, winner_only)
+
+    def _bar(self, job: Job) -> int:
+        """Ties matter to the main job alone."""
+        return max(self.board.bar, self.board.last_score + (job is not self._main_job))
 
     def run(self, job: Job, budget: float = math.inf) -> bool:
         """Go on for about `budget` more work, and say whether the job is finished."""
-        enough, turn_work = job.work + budget, math.ceil(min(TURN_WORK, budget))
-        running: deque[_Turn] = deque()
-        while running or (job.waiting and job.work < enough):
-            if self.must_stop:
-                self._call_back(job, running)
+        enough = job.work + budget
+        running: deque[Piece] = deque()
+        while running or (job.goes_on(self._bar(job)) and job.work < enough):
+            report = None
+            if not self.must_stop():
+                report = self._next_report(job, running, enough, budget)
+            if report is None:
+                job.waiting.extend(running)
                 raise CutShortError
-            # A short search stays in one piece, and starts no thread.
-            width = min(MOST_PIECES, 1 + job.work // (TURN_WORK // 2))
-            while job.waiting and len(running) < width and job.work < enough:
-                piece = job.waiting.popleft()
-                if len(running) + len(job.waiting) + 1 < width and (other := piece.split()):
-                    job.waiting.append(other)
-                take = partial(
-                    job.walk.take_turn, piece, self.board.bar, job.winner_only, turn_work
-                )
-                running.append(_Turn(piece, take, self._submit(take) if width > 1 else None))
-            turn = running.popleft()
-            self._take_back(job, turn.future.result() if turn.future else turn.take())
+            self._take_back(job, report)
         return not job.waiting
 
-    def _submit(self, take: Callable[[], Report]) -> Future[Report] | None:
-        if self.threads == 1:
-            return None
-        self._pool = self._pool or ThreadPoolExecutor(self.threads, "hof_numba")
-        return self._pool.submit(take)
+    def _next_report(
+        self, job: Job, running: deque[Piece], enough: float, budget: float
+    ) -> Report | None:
+        """Hand out turns until enough are under way, and wait for the oldest."""
+        terms = self._bar(job), job.winner_only, math.ceil(min(job.turn_work, budget))
+        width = job.width
+        if width == 1:
+            return job.walk.take_turn(job.waiting.popleft(), *terms)
+        while job.waiting and len(running) < width and job.work < enough:
+            piece = job.waiting.popleft()
+            if len(running) + len(job.waiting) + 1 < width and (other := piece.split()):
+                job.waiting.append(other)
+            self._crew.send(Walk.take_turn, job.walk, piece, *terms)
+            running.append(piece)
+        report = self._crew.receive(self.must_stop)
+        if report is not None:
+            running.popleft()
+        return report
 
     def _take_back(self, job: Job, report: Report) -> None:
-        job.record(report)
-        bound = -1 if report.piece.is_over else job.walk.bound(report.piece)
-        if job is self.main_job:
-            tie_work = report.work if bound == report.bar else report.tie_work
-            self.board.charge_ties(report.bar, tie_work)
-        if bound >= self.board.bar:
+        is_main, walk = job is self._main_job, job.walk
+        job.work += report.work + HIT_WORK * len(report.hits)
+        job.share_of_tree += report.share_done
+        if len(report.hits):
+            job.take_hits(report.hits, is_main)
+        job.cost = walk.cost_at(self.board.bar) or job.cost
+        bound = -1 if report.piece.is_over else walk.bound(report.piece)
+        if is_main:
+            only_ties = bound == report.bar and walk.may_drown_in_ties
+            self.board.charge_ties(report.bar, report.work if only_ties else report.tie_work)
+        if bound >= self._bar(job):
             job.waiting.append(report.piece)
-        if self.main_job:
-            self.progress.update(self.board, self.main_job.share_done)
-
-    def _call_back(self, job: Job, running: "deque[_Turn]") -> None:
-        """Let the turns that have begun end, and return the other pieces to the job."""
-        for turn in reversed(running):
-            if turn.future and not turn.future.cancel():
-                self._take_back(job, turn.future.result())
-            else:
-                job.waiting.append(turn.piece)
+        if self._main_job:
+            self.progress.update(self.board, self._main_job.share_done)
 
     def close(self) -> None:
-        if self._pool:
-            self._pool.shutdown(cancel_futures=True)
-
-
-class _Turn(NamedTuple):
-    piece: Piece
-    take: Callable[[], Report]
-    future: Future[Report] | None  # None if the calling thread is to take the turn itself
+        if "_crew" in vars(self):
+            self._crew.close()

@@ -28,6 +28,8 @@ class Sample:
         self.total = int(np.abs(target.weights).sum())
         self.positive = (self.total + int(target.weights.sum())) // 2
         self.negative = self.total - self.positive
+        # The least that a plain and an inverted rule must score: exactly half counts only once.
+        self.floors = (self.total + 1) // 2, self.total // 2 + 1
 
     @classmethod
     def read(cls, X: Any, y: Any, **weighting: Any) -> "Sample":
@@ -42,11 +44,11 @@ class Sample:
         return cls(pack_rows(table), column_names(table), isinstance(table, pd.DataFrame), target)
 
     def select(self, columns: list[int]) -> "Sample":
-        """The same rows with at most 64 of the columns."""
-        keys = np.zeros((len(self.rows), 1), np.uint64)
+        """The same rows with only these columns."""
+        rows = np.zeros((len(self.rows), -(-len(columns) // 64)), np.uint64)
         for place, column in enumerate(columns):
-            keys[:, 0] |= (self.rows[:, column // 64] >> (column % 64) & 1) << place
-        return Sample(keys, tuple(self.names[c] for c in columns), self.named, self.target)
+            rows[:, place // 64] |= (self.rows[:, column // 64] >> (column % 64) & 1) << place % 64
+        return Sample(rows, tuple(self.names[c] for c in columns), self.named, self.target)
 
     def merged(self, keep_every_row: bool) -> "Sample":
         """Equal rows as one, with their net weight. What cancels is wrong under every rule.

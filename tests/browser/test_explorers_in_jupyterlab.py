@@ -111,9 +111,10 @@ def test_threshold(outputs):
     handle.drag_to(output.locator(".noUi-base"), target_position={"x": 40, "y": 1}, steps=8)
     expect(readout).not_to_have_text(before)
     expect(output.locator("img.widget-image")).not_to_have_attribute("src", picture)
-    assert_changes(
-        output, lambda: output.get_by_label("Column").select_option("vessels"), "vessels > 1.5"
-    )
+    output.get_by_label("Column").select_option("vessels")
+    expect(readout).to_have_text("1.5")
+    expect(output).not_to_contain_text("vessels > 0.5")
+    assert_changes(output, lambda: handle.press("ArrowLeft"), "vessels > 0.5")
 
 
 def test_perceptron(outputs):

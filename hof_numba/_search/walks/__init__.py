@@ -2,8 +2,21 @@
 
 from .base import Piece, Walk
 from .conjunctions import ConjunctionWalk
+from .covers import CoverWalk
+from .decoding import Decoder, DecodingWalk, LuckyWalk
 from .parities import ParityWalk
 from .spectrum import SpectrumWalk
 from .subsets import SubsetWalk
 
-__all__ = ["ConjunctionWalk", "ParityWalk", "Piece", "SpectrumWalk", "SubsetWalk", "Walk"]
+__all__ = [
+    "ConjunctionWalk",
+    "CoverWalk",
+    "Decoder",
+    "DecodingWalk",
+    "LuckyWalk",
+    "ParityWalk",
+    "Piece",
+    "SpectrumWalk",
+    "SubsetWalk",
+    "Walk",
+]

@@ -56,6 +56,8 @@ class Report(NamedTuple):
 
 class Walk(ABC):
     cost: int | None = None  # the work of the whole walk, where it is known beforehand
+    roots_go_in_order = False  # each only once those before it have ended
+    may_drown_in_ties = True  # if so, work that can at best equal the bar has a limit
 
     def __init__(self, problem: Problem) -> None:
         self.problem = problem
@@ -67,6 +69,10 @@ class Walk(ABC):
     @abstractmethod
     def advance(self, piece: Piece, turn: Turn, hits: Integers) -> None:
         """Call the kernel."""
+
+    def cost_at(self, bar: int) -> float | None:
+        """The work of the whole walk if the bar stays where it is."""
+        return self.cost
 
     def bound(self, piece: Piece) -> int:
         """A score that nothing left in the piece beats."""

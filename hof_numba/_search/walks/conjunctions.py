@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from ..._kernels.bitsets import Integers
-from ..._kernels.conjunctions import UNOPENED, Goal, Scratch, Stack, walk_conjunctions
-from ..._kernels.turn import Turn
+from ..._kernels.conjunctions import Goal, Scratch, Stack, walk_conjunctions
+from ..._kernels.turn import UNOPENED, Turn
 from ..._kernels.vectors import aligned_empty
 from ..problem import Problem
 from ..sample import Sample
@@ -42,10 +42,9 @@ class ConjunctionWalk(Walk):
         weights = np.abs(signed_weights, out=aligned_empty(len(signed_weights), np.int64))
         table = columns, weights, problem.literals, problem.complement
         positives, negatives = (0, split), (split, len(weights))
-        # A subset that gets exactly half right does so both ways, and must count once.
         self.goals = (
-            Goal(*table, positives, negatives, sample.negative, (sample.total + 1) // 2),
-            Goal(*table, negatives, positives, sample.positive, sample.total // 2 + 1),
+            Goal(*table, positives, negatives, sample.negative, sample.floors[0]),
+            Goal(*table, negatives, positives, sample.positive, sample.floors[1]),
         )
 
     def roots(self) -> list[Piece]:

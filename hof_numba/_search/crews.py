@@ -1,0 +1,210 @@
+"""Who does the work that is handed out: this thread, other threads, or other processes.
+
+A crew is sent calls of `function(data, *arguments)`, and gives back the answers in the order sent.
+The same `data` goes with many calls, and no call changes it.
+"""
+
+import copy
+import os
+import pickle
+import sys
+import uuid
+from collections import deque
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from functools import lru_cache, partial
+from typing import Any, NamedTuple
+
+import cloudpickle
+import numpy as np
+
+from .._kernels.vectors import aligned_empty
+
+_LOOK_UP_EVERY = 0.1  # seconds
+
+
+def check_executor(executor: Any) -> None:
+    if isinstance(executor, type) or not (executor is None or hasattr(executor, "submit")):
+        raise TypeError(
+            f"executor must be a concurrent.futures executor or a Dask Client, not {executor!r}."
+        )
+
+
+def hire(executor: Any, threads: int) -> "Crew":
+    if executor is None:
+        return Crew() if threads == 1 else _OwnThreads(ThreadPoolExecutor(threads, "hof_numba"))
+    if isinstance(executor, ThreadPoolExecutor):
+        return _Threads(executor)
+    distributed = sys.modules.get("distributed")
+    is_dask = distributed is not None and isinstance(executor, distributed.Client)
+    return _Dask(executor) if is_dask else _Processes(executor)
+
+
+class Crew:
+    """The calling thread alone, which does each call when its answer is wanted."""
+
+    size = 1  # how many calls can run at once
+
+    def __init__(self) -> None:
+        self._sent: deque = deque()
+
+    def send(self, function: Callable, data: Any, *arguments: Any) -> None:
+        self._sent.append(partial(function, data, *arguments))
+
+    def receive(self, must_stop: Callable[[], bool]) -> Any:
+        """The oldest answer, or None if `must_stop` comes first."""
+        return self._sent.popleft()()
+
+    def cancel(self) -> None:
+        """Give up on all calls. The arguments that were sent are as they were."""
+        self._sent.clear()
+
+    def close(self) -> None:
+        self.cancel()
+
+
+class _Threads(Crew):
+    def __init__(self, executor: Any) -> None:
+        super().__init__()
+        self._executor = executor
+        self.size = getattr(executor, "_max_workers", None) or os.cpu_count() or 1
+
+    def send(self, function: Callable, data: Any, *arguments: Any) -> None:
+        self._sent.append(self._executor.submit(function, data, *copy.deepcopy(arguments)))
+
+    def receive(self, must_stop: Callable[[], bool]) -> Any:
+        answer = _wait(self._sent[0], must_stop)
+        if answer is not None:
+            self._sent.popleft()
+        return answer
+
+    def cancel(self) -> None:
+        while self._sent:
+            self._sent.pop().cancel()
+
+
+class _OwnThreads(_Threads):
+    def close(self) -> None:
+        self._executor.shutdown(cancel_futures=True)
+
+
+def _wait(future: Any, must_stop: Callable[[], bool]) -> Any:
+    while True:
+        try:
+            return future.result(_LOOK_UP_EVERY)
+        except TimeoutError:
+            if future.done():
+                return future.result()
+            if must_stop():
+                return None
+
+
+class _Parcel:
+    """Data packed once. Its arrays travel apart, so that a worker can align them for vectors."""
+
+    def __init__(self, data: Any) -> None:
+        buffers: list[pickle.PickleBuffer] = []
+        self.name = uuid.uuid4().hex
+        self.pickled = cloudpickle.dumps(data, 5, buffers.append)
+        self.arrays = [np.frombuffer(buffer.raw(), np.uint8) for buffer in buffers]
+
+    def open(self) -> Any:
+        aligned = [aligned_empty(len(array), np.uint8) for array in self.arrays]
+        for ours, array in zip(aligned, self.arrays, strict=True):
+            ours[:] = array
+        return pickle.loads(self.pickled, buffers=aligned)
+
+
+class _Lacking(NamedTuple):
+    """The answer of a worker that has not been given the parcel."""
+
+    worker: int
+
+
+@lru_cache(maxsize=4)
+def _shelf(name: str) -> list:
+    """Where a worker keeps the data of a parcel."""
+    return []
+
+
+def _do_errand(name: str, parcel: _Parcel | None, call: bytes) -> Any:
+    shelf = _shelf(name)
+    if not shelf:
+        if parcel is None:
+            return _Lacking(os.getpid())
+        shelf.append(parcel.open())
+    function, arguments = pickle.loads(call)
+    return function(shelf[0], *arguments)
+
+
+@dataclass
+class _Errand:
+    parcel: _Parcel
+    call: bytes
+    future: Any = None
+
+    def cancel(self) -> None:
+        self.future.cancel()
+
+
+class _Processes(_Threads):
+    """An executor cannot address its workers. So the data rides on the first call for each, and
+    again only when one says that it lacks it, as a new or restarted worker does."""
+
+    def __init__(self, executor: Any) -> None:
+        super().__init__(executor)
+        self._n_processes = self.size
+        self._parcels: dict[int, tuple[Any, _Parcel]] = {}  # the data stays, so its id does
+        self._to_deliver: dict[str, int] = {}
+
+    def send(self, function: Callable, data: Any, *arguments: Any) -> None:
+        if id(data) not in self._parcels:
+            self._parcels[id(data)] = data, _Parcel(data)
+        _, parcel = self._parcels[id(data)]
+        errand = _Errand(parcel, pickle.dumps((function, arguments)))
+        left = self._to_deliver.get(parcel.name, self._n_processes)
+        self._to_deliver[parcel.name] = left - 1
+        self._start(errand, with_parcel=left > 0)
+        self._sent.append(errand)
+
+    def _start(self, errand: _Errand, with_parcel: bool) -> None:
+        parcel = errand.parcel if with_parcel else None
+        errand.future = self._submit(_do_errand, errand.parcel.name, parcel, errand.call)
+
+    def _submit(self, *call: Any) -> Any:
+        return self._executor.submit(*call)
+
+    def receive(self, must_stop: Callable[[], bool]) -> Any:
+        while isinstance(answer := _wait(self._sent[0].future, must_stop), _Lacking):
+            self._send_again()
+        if answer is not None:
+            self._sent.popleft()
+        return answer
+
+    def _send_again(self) -> None:
+        served = set()
+        for errand in self._sent:
+            if errand.future.done() and isinstance(lacking := errand.future.result(), _Lacking):
+                self._start(errand, with_parcel=lacking not in served)
+                served.add(lacking)
+
+
+class _Dask(_Processes):
+    """Dask itself runs a call again if its worker dies."""
+
+    def __init__(self, client: Any) -> None:
+        super().__init__(client)
+        threads = client.nthreads()
+        self.size, self._n_processes = max(1, sum(threads.values())), max(1, len(threads))
+
+    def _submit(self, *call: Any) -> Any:
+        import dask
+
+        # Dask would advise scattering a large parcel, but scattered data dies with its workers.
+        with dask.config.set({"distributed.admin.large-graph-warning-threshold": "1 TB"}):
+            return self._executor.submit(*call, pure=False)
+
+    def cancel(self) -> None:
+        while self._sent:
+            self._sent.pop().future.release()  # unlike `cancel`, it does not wait

@@ -1,0 +1,101 @@
+"""The walk for AND and OR that merges rows: one tree for each class, as in `conjunctions`."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..._kernels.bitsets import Integers
+from ..._kernels.covers import NODE_FIELDS, Scratch, Stack, Steps, walk_covers
+from ..._kernels.turn import UNOPENED, Turn
+from ..bits import unpack_rows
+from ..problem import Problem
+from ..sample import Sample
+from .base import Piece, Walk
+
+
+@dataclass
+class _Piece(Piece):
+    choices: Integers
+    bounds: Integers
+    idle: Integers
+    goal: int
+
+
+class CoverWalk(Walk):
+    def __init__(self, problem: Problem, merged: Sample) -> None:
+        super().__init__(problem)
+        sample, counted = problem.sample, merged.target.weights != 0
+        self.ceiling = (sample.total + merged.total) // 2
+        bits = unpack_rows(merged.rows[counted], sample.n_columns)
+        rare_value = 2 * np.count_nonzero(bits, axis=0) < len(bits)
+        is_rare = bits == rare_value
+        # Columns that touch many rows decide most, so they go first.
+        columns = np.argsort(-np.count_nonzero(is_rare, axis=0), kind="stable")
+        self.nets, self.sizes, merges = _plan(is_rare[:, columns], merged.target.weights[counted])
+
+        drop_rare = 2 * columns + (rare_value[columns] ^ problem.complement)
+        literals = np.column_stack([2 * columns, drop_rare, drop_rare ^ 1])
+        if not problem.negations:
+            literals[literals & 1 == 1] = -1
+        self.goals = (
+            Steps(*merges, literals, sample.negative, sample.floors[0]),
+            Steps(*merges, literals, sample.positive, sample.floors[1]),
+        )
+
+    def roots(self) -> list[Piece]:
+        pieces: list[Piece] = []
+        for goal in range(len(self.goals)):
+            cursor, stop, idle = np.zeros((3, self.problem.sample.n_columns), np.int64)
+            choices, bounds = np.zeros((2, len(cursor), 3), np.int64)
+            pieces.append(_Piece(UNOPENED, cursor, stop, choices, bounds, idle, goal))
+        return pieces
+
+    def advance(self, piece: Any, turn: Turn, hits: Integers) -> None:
+        steps, n_rows, n = self.goals[piece.goal], len(self.nets), len(piece.cursor)
+        nets, sizes = np.empty((2, n_rows + len(steps.rare)), np.int64)
+        nets[:n_rows], sizes[:n_rows] = -self.nets if piece.goal else self.nets, self.sizes
+        nodes, roles = np.empty((n + 1, NODE_FIELDS), np.int64), np.empty(n, np.int64)
+        stack = Stack(*(getattr(piece, name) for name in Stack._fields))
+        walk_covers(steps, stack, Scratch(nets, sizes, nodes, roles), turn, hits)
+
+    def bound(self, piece: Any) -> int:
+        if piece.depth == UNOPENED:
+            return self.ceiling
+        levels = piece.open_levels()
+        return int(piece.bounds[levels, piece.cursor[levels]].max(initial=0))
+
+    def share(self, piece: Any) -> float:
+        if piece.depth == UNOPENED:
+            return 0.5
+        waiting = (piece.stop - piece.cursor)[: piece.depth + 1]
+        return float(waiting @ (1 / (1 + self.problem.forms)) ** np.arange(1, piece.depth + 2)) / 2
+
+
+def _plan(
+    is_rare: NDArray[np.bool_], weights: Integers
+) -> tuple[Integers, Integers, tuple[Integers, Integers, Integers]]:
+    """The distinct rows' weights and sizes, and the merges of each step.
+
+    Once rows are sorted from the last column back, every group is a run of neighbours.
+    """
+    order = np.lexsort(np.packbits(is_rare, axis=1, bitorder="little").T)
+    is_rare, n_steps = is_rare[order], is_rare.shape[1]
+    differs = is_rare != np.roll(is_rare, 1, axis=0)
+    differs[:1] = True
+    starts = np.flatnonzero(differs.any(axis=1))
+    nets, sizes = np.add.reduceat(weights[order], starts), np.diff(starts, append=len(order))
+    joins_at = n_steps - 1 - differs[:, ::-1].argmax(axis=1)  # the row before
+    joins_at[:1] = n_steps
+
+    groups, first, rare, common = np.arange(len(starts)), [0], [], []
+    for step in range(n_steps):
+        touched = np.flatnonzero(is_rare[starts, step])
+        joins = joins_at[starts[touched]] == step
+        rare.append(groups[touched])
+        common.append(np.where(joins, groups[touched - 1], -1))
+        groups[touched - joins] = len(nets) + first[-1] + np.arange(len(touched))
+        starts, groups = np.delete(starts, touched[joins]), np.delete(groups, touched[joins])
+        first.append(first[-1] + len(touched))
+    return nets, sizes, (np.array(first), np.concatenate(rare), np.concatenate(common))

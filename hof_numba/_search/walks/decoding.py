@@ -1,0 +1,138 @@
+"""The walks for XOR by decoding: one that proves, and one that only tries its luck."""
+
+import math
+from functools import cached_property
+
+import numpy as np
+
+from ..._kernels.bitsets import VECTOR_WORDS, Integers
+from ..._kernels.decoding import Code, Stages, pick_sets, walk_patterns
+from ..._kernels.turn import Turn
+from ..._kernels.vectors import aligned_empty
+from ..bits import transposed
+from ..problem import Problem
+from .base import Piece, Walk
+
+_MOST_WORDS = 2048  # of rows to pick sets from
+_MOST_PICKING_WORK = 50_000_000
+_FIRST_ROUND = 10_000_000
+_MOST_WRONG_BY_LUCK = 2  # past that, a new set has the better odds for its work
+
+
+class Decoder:
+    """A problem as a code. Its columns and the constant one must be independent."""
+
+    def __init__(self, problem: Problem) -> None:
+        self.problem, sample = problem, problem.sample
+        columns, weights, everyone, _ = sample.bitsets
+        self.size, n_words = sample.n_columns + 1, len(weights)
+        own_words = VECTOR_WORDS * -(-self.size // (64 * VECTOR_WORDS))
+        lines = aligned_empty((self.size + 1, n_words + own_words), np.uint64)
+        lines[:-2, :n_words], lines[:, n_words:] = columns, 0
+        lines[-2:, :n_words] = everyone, np.where(weights > 0, everyone, np.uint64(0))
+        own = np.arange(self.size)
+        lines[own, n_words + own // 64] = np.uint64(1) << (own % 64).astype(np.uint64)
+        self.code = Code(lines, np.abs(weights), sample.total, sample.floors)
+        self.solving_work = self.solving_work_for(problem)
+        self.picking_work = 0  # so far
+
+    @staticmethod
+    def solving_work_for(problem: Problem) -> int:
+        n_columns, n_words = problem.table.columns.shape
+        return (n_columns + 1) ** 2 * (40 + n_words + n_columns // 64) // 8
+
+    @cached_property
+    def _candidates(self) -> tuple:
+        """The heaviest rows: their bits, their places in a line, and which are no padding."""
+        lines, weights = self.code.lines, self.code.weights
+        ties = np.random.default_rng(0).random(len(weights))  # or one class would come first
+        words = np.lexsort((ties, -weights))[:_MOST_WORDS]
+        picks = np.arange(self.size + -self.size % 64)
+        picks[self.size :] = -1
+        chosen = np.ascontiguousarray(lines[:, words])
+        is_real = np.unpackbits(chosen[-2].view(np.uint8), bitorder="little")
+        places = (64 * words[:, None] + np.arange(64)).ravel()
+        return transposed(chosen, picks, len(places)), places, np.flatnonzero(is_real)
+
+    def disjoint_sets(self, seed: int) -> Integers:
+        """Information sets, each of rows that weigh much the same, and otherwise at random."""
+        keys, places, rows = self._candidates
+        rows = np.random.default_rng(seed).permutation(rows)
+        rows = rows[np.argsort(-self.code.weights[places[rows] >> 6], kind="stable")]
+        basis = np.empty((self.size, keys.shape[1]), np.uint64)
+        pivots = np.empty(self.size, np.int64)
+        n_sets, work = pick_sets(keys, rows, basis, pivots, _MOST_PICKING_WORK)
+        self.picking_work += 50_000 + 30 * len(rows) + work
+        return places[rows[: n_sets * self.size]].reshape(n_sets, self.size)
+
+
+class _PatternWalk(Walk):
+    def __init__(self, decoder: Decoder, stages: Stages) -> None:
+        super().__init__(decoder.problem)
+        self.code, self.stages = decoder.code, stages
+
+    def _piece(self, start: int, stop: int) -> Piece:
+        cursors, stops = np.zeros((2, 1 + self.stages.n_wrong[start:stop].max()), np.int64)
+        cursors[0], stops[0] = start, stop
+        return Piece(0, cursors, stops)
+
+    def advance(self, piece: Piece, turn: Turn, hits: Integers) -> None:
+        lines = aligned_empty(self.code.lines.shape, np.uint64)
+        wrong = aligned_empty((len(piece.cursor), lines.shape[1]), np.uint64)
+        walk_patterns(self.code, self.stages, piece.cursor, piece.stop, lines, wrong, turn, hits)
+
+
+class DecodingWalk(_PatternWalk):
+    """An XOR that a set has not listed yet is wrong on more of its rows. Over disjoint sets those
+    wrong rows add up, until no XOR that is left can reach the bar."""
+
+    roots_go_in_order = True
+    may_drown_in_ties = False
+
+    def __init__(self, decoder: Decoder, sets: Integers) -> None:
+        size, code = decoder.size, decoder.code
+        patterns = np.array([float(min(math.comb(size, n), 10**100)) for n in range(size + 1)])
+        # The stage with n wrong rows makes one more certain: at best the set's next lightest.
+        gains = np.pad(np.sort(code.weights[sets >> 6], axis=1), ((0, 0), (0, 1)), "edge")
+        prices = np.maximum.accumulate(patterns / gains, axis=1)
+        order = np.argsort(prices, axis=None, kind="stable")
+        set_of, n_wrong = np.divmod(order, size + 1)
+        bounds = code.total - (gains.ravel()[order].cumsum() - gains.ravel()[order])
+        by_set = np.argsort(order).reshape(gains.shape)
+        super().__init__(
+            decoder, Stages(sets, set_of, n_wrong, bounds, by_set, decoder.solving_work)
+        )
+        self.patterns_so_far = patterns[n_wrong].cumsum()
+
+    def cost_at(self, bar: int) -> float:
+        n_stages = max(1, int(np.count_nonzero(self.stages.bounds >= bar)))
+        # Most XORs get half of the rows wrong, and weighing stops once too many are.
+        n_words = len(self.code.weights)
+        words_read = min(n_words, VECTOR_WORDS + 2 * n_words * (1 - bar / self.code.total))
+        patterns = float(self.patterns_so_far[n_stages - 1])
+        return n_stages * self.stages.solving_work + patterns * (3 + words_read / 4)
+
+    def roots(self) -> list[Piece]:
+        """Rounds of stages, each about as long as all before it."""
+        rounds = np.log2(1 + self.patterns_so_far / _FIRST_ROUND).astype(int)
+        edges = [0, *np.flatnonzero(np.diff(rounds)) + 1, len(rounds)]
+        return list(map(self._piece, edges, edges[1:]))
+
+    def bound(self, piece: Piece) -> int:
+        stage = piece.cursor[0] - (piece.depth > 0)
+        return int(self.stages.bounds[stage]) if piece.open_levels() else 0
+
+
+class LuckyWalk(_PatternWalk):
+    """Few wrong rows in each of many sets. It finds a good XOR long before a proof would."""
+
+    def __init__(self, decoder: Decoder, sets: Integers) -> None:
+        levels = 1 + _MOST_WRONG_BY_LUCK
+        set_of, n_wrong = np.divmod(np.arange(len(sets) * levels), levels)
+        bounds, no_claims = np.full_like(set_of, decoder.code.total), np.empty((0, 0), np.int64)
+        super().__init__(
+            decoder, Stages(sets, set_of, n_wrong, bounds, no_claims, decoder.solving_work)
+        )
+
+    def roots(self) -> list[Piece]:
+        return [self._piece(0, len(self.stages.set_of))]

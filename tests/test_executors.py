@@ -1,0 +1,177 @@
+"""Searches on thread pools, process pools, and a real Dask cluster on loopback."""
+
+import itertools
+import multiprocessing
+import os
+import signal
+from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
+
+import numpy as np
+import pandas as pd
+import pytest
+from distributed import Client, LocalCluster
+from sklearn.preprocessing import FunctionTransformer
+from tables import noise, planted_parity
+
+import hof_numba as hof
+from hof_numba._search import crews, progress, runner
+
+X, y = noise(24, 26)  # so few rows that many subsets tie
+
+
+@pytest.fixture(autouse=True)
+def short_turns(monkeypatch):
+    monkeypatch.setattr(runner, "TURN_WORK", 200_000)
+
+
+@pytest.fixture(scope="module")
+def client():
+    settings = {"host": "127.0.0.1", "dashboard_address": None, "silence_logs": 50}
+    cluster = LocalCluster(n_workers=2, threads_per_worker=1, **settings)
+    with cluster, Client(cluster) as client:
+        yield client
+
+
+@pytest.fixture(scope="module")
+def processes():
+    with ProcessPoolExecutor(2, multiprocessing.get_context("spawn")) as pool:
+        yield pool
+
+
+@pytest.fixture
+def threads():
+    with ThreadPoolExecutor(3) as pool:
+        yield pool
+
+
+@pytest.fixture(params=["threads", "processes", "client"])
+def executor(request, monkeypatch):
+    """Each kind of executor. A test that never uses it fails."""
+    pool, calls = request.getfixturevalue(request.param), []
+    submit = pool.submit
+    monkeypatch.setattr(pool, "submit", lambda *a, **k: calls.append(1) or submit(*a, **k))
+    yield pool
+    assert calls
+
+
+@pytest.mark.parametrize(
+    ("table", "family", "options"),
+    [
+        ((X, y), "xor", {"method": "exhaustive"}),
+        ((X, y), "and", {"method": "exhaustive", "top_k": 5}),
+        (noise(300, 40), "or", {"negations": True, "max_order": 4, "top_k": 3}),
+        ((noise(300, 24)[0] & noise(300, 24, 1)[0], noise(300, 1)[1]), "or", {}),
+        (noise(100, 22), "xor", {"sample_weight": np.arange(100) % 3}),
+        (planted_parity(1000, 64, 20, 0.04)[:2], "xor", {}),
+    ],
+)
+def test_a_search_gives_the_local_result_ties_included(table, family, options, executor):
+    local = hof.search(*table, family, **options)
+    assert local.n_ties
+    assert hof.search(*table, family, executor=executor, **options) == local
+
+
+def test_giving_up_on_ties_does_not_depend_on_the_executor(executor, monkeypatch):
+    monkeypatch.setattr("hof_numba._search.engine.TIE_EFFORT", 10**7)
+    local = hof.search(*noise(12, 600), "and")
+    assert local.n_ties is None
+    assert hof.search(*noise(12, 600), "and", executor=executor) == local
+
+
+@pytest.mark.parametrize("n_killed", [1, 2])
+def test_killed_workers_change_nothing(client, n_killed, monkeypatch):
+    local = hof.search(X, y, "xor", method="exhaustive")
+    assert local.n_ties > 1
+    client.wait_for_workers(2)
+    victims, updates = list(client.run(os.getpid).values())[:n_killed], itertools.count()
+
+    def kill_midway(self, board, share_done):
+        if next(updates) == 8:
+            assert 0 < share_done < 0.5
+            for victim in victims:
+                os.kill(victim, signal.SIGKILL)
+
+    monkeypatch.setattr(progress.Progress, "update", kill_midway)
+    assert hof.search(X, y, "xor", method="exhaustive", executor=client) == local
+    client.wait_for_workers(2)
+    assert not set(victims) & set(client.run(os.getpid).values())
+
+
+def test_shuffles_and_folds_give_the_local_results(executor):
+    table, labels = hof.datasets.load("heart")
+    options = {"n_permutations": 12, "max_order": 3}
+    here = hof.permutation_test(table, labels, "or", **options)
+    there = hof.permutation_test(table, labels, "or", executor=executor, **options)
+    assert (there.p_value, there.observed, there.exact) == (here.p_value, here.observed, True)
+    assert there.null_distribution.tolist() == here.null_distribution.tolist()
+    options = {"n_splits": 3, "max_order": 2, "binarizer": FunctionTransformer(lambda bits: ~bits)}
+    pd.testing.assert_frame_equal(
+        hof.cross_validate(X, y, executor=executor, **options), hof.cross_validate(X, y, **options)
+    )
+
+
+def test_the_bar_and_the_time_limit_work(executor, capsys):
+    result = hof.search(*noise(400, 60), "xor", time_limit=1, progress=True, executor=executor)
+    assert not result.exact
+    assert "best so far" in capsys.readouterr().err
+
+
+class Stuck(Executor):
+    """Its workers never come."""
+
+    def __init__(self):
+        self.futures = []
+
+    def submit(self, *call):
+        self.futures.append(Future())
+        return self.futures[-1]
+
+
+def test_the_time_limit_holds_if_no_worker_answers():
+    stuck, best = Stuck(), hof.search(*noise(99, 26), "xor").accuracy
+    cut = hof.search(*noise(99, 26), "xor", time_limit=0.3, executor=stuck)
+    assert not cut.exact
+    assert cut.accuracy <= best <= cut.upper_bound
+    test = hof.permutation_test(X[:, :4], y, "or", time_limit=0.2, executor=stuck)
+    assert (test.p_value, test.exact) == (1, False)
+    assert np.isnan(test.null_distribution).all()
+    assert len(hof.cross_validate(X, y, time_limit=0.2, executor=stuck)) == 50
+    assert stuck.futures
+    assert all(future.cancelled() for future in stuck.futures)
+
+
+class TakingTurns(Executor):
+    """Workers that each keep their own data, and count the parcels that they are sent."""
+
+    def __init__(self, n_workers, monkeypatch):
+        self._max_workers, self.n_parcels, self.n_calls = 1, 0, 0  # it understates its size
+        self.shelves, self.worker = [{} for _ in range(n_workers)], 0
+        monkeypatch.setattr(crews, "_shelf", lambda n: self.shelves[self.worker].setdefault(n, []))
+        monkeypatch.setattr(crews.os, "getpid", lambda: self.worker)
+
+    def submit(self, function, name, parcel, call):
+        self.n_calls, self.n_parcels = self.n_calls + 1, self.n_parcels + (parcel is not None)
+        self.worker, future = self.n_calls % len(self.shelves), Future()
+        future.set_result(function(name, parcel, call))
+        return future
+
+
+def test_the_data_is_not_sent_with_every_turn(monkeypatch):
+    local, pool = (
+        hof.search(*noise(99, 28), "xor", method="exhaustive"),
+        TakingTurns(3, monkeypatch),
+    )
+    assert hof.search(*noise(99, 28), "xor", method="exhaustive", executor=pool) == local
+    assert pool.n_calls > 50
+    assert 3 <= pool.n_parcels <= 6
+
+
+def test_an_error_on_a_worker_reaches_the_caller(executor):
+    with pytest.raises(ZeroDivisionError):
+        hof.cross_validate(X, y, binarizer=FunctionTransformer(lambda _: 1 / 0), executor=executor)
+
+
+@pytest.mark.parametrize("wrong", ["dask", 4, ProcessPoolExecutor])
+def test_what_is_no_executor_is_refused(wrong):
+    with pytest.raises(TypeError, match="executor must be"):
+        hof.search(X, y, "xor", executor=wrong)
