@@ -16,6 +16,9 @@ from tables import noise, planted_parity
 import hof_numba as hof
 from hof_numba._search import crews, progress, runner
 
+# A slow machine may take three seconds to find the way out of what looks hopeless.
+pytestmark = pytest.mark.filterwarnings("ignore:This .* search would take")
+
 X, y = noise(24, 26)  # so few rows that many subsets tie
 
 

@@ -14,6 +14,9 @@ from hof_numba._search.span import Span
 from hof_numba._search.walks import CoverWalk, Decoder, DecodingWalk, decoding
 from hof_numba._search.xor_classes import XorClasses
 
+# A slow machine may take three seconds to find the way out of what looks hopeless.
+pytestmark = pytest.mark.filterwarnings("ignore:This .* search would take")
+
 
 def by_merging(problem, run):
     run.run(run.start(CoverWalk(problem, problem.sample.merged(problem.top_k > 1))))

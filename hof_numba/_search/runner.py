@@ -134,11 +134,11 @@ class Runner:
         self, job: Job, running: deque[Piece], enough: float, budget: float
     ) -> Report | None:
         """Hand out turns until enough are under way, and wait for the oldest."""
-        terms = self._bar(job), job.winner_only, math.ceil(min(job.turn_work, budget))
-        width = job.width
+        width, turn_work = job.width, math.ceil(min(job.turn_work, budget))
+        terms = self._bar(job), job.winner_only, turn_work
         if width == 1:
             return job.walk.take_turn(job.waiting.popleft(), *terms)
-        while job.waiting and len(running) < width and job.work < enough:
+        while job.waiting and len(running) < min(width, (enough - job.work) / turn_work):
             piece = job.waiting.popleft()
             if len(running) + len(job.waiting) + 1 < width and (other := piece.split()):
                 job.waiting.append(other)

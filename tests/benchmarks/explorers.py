@@ -3,7 +3,8 @@
 import statistics
 from functools import partial
 
-from timing import best_time, row, seconds
+from rows import Wait
+from timing import best_time
 
 import hof_numba as hof
 
@@ -21,8 +22,4 @@ def run():
     for name, (explorer, (line, place), trait, values) in moves.items():
         control = explorer.children[line].children[place]
         times = [best_time(partial(setattr, control, trait, value), 1)[0] for value in values]
-        row(
-            f"`{name}_explorer`, median answer",
-            seconds(statistics.median(times)),
-            target="about 0.2 s",
-        )
+        yield Wait(f"`{name}_explorer`, median answer", statistics.median(times), 0.2)

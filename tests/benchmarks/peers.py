@@ -1,33 +1,45 @@
-"""Other packages' timings. They run in their own environment, which lacks hof_numba."""
+"""Other packages' timings. They run in environments of their own, which lack hof_numba."""
 
 import hashlib
 import json
-import os
 import subprocess
 import sys
+import tempfile
 import time
-from functools import partial
+from functools import partial, reduce
+from operator import and_
 from pathlib import Path
 
 import numpy as np
+from timing import best_time
 
-PYTHON = os.environ.get("PEERS_PYTHON", Path(__file__).parents[2] / ".venv/peers/bin/python")
+HOMES = Path(__file__).parents[2] / ".venv"
+MOST_SECONDS = 300
 
 
 def ask(job, *arguments):
-    """What a function of this file returns there, or None if its package is absent or fails."""
+    """What a function of this file returns there: its seconds and answer, or None for both."""
+    python = HOMES / ("old-numpy-peers" if job == "pysubgroup" else "peers") / "bin/python"
+    command = [python, __file__, job, json.dumps(arguments)]
     try:
-        command = [PYTHON, __file__, job, json.dumps(arguments)]
-        return json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
-    except (OSError, subprocess.CalledProcessError):
-        return None
+        done = subprocess.run(command, capture_output=True, check=True, timeout=MOST_SECONDS)
+    except (OSError, subprocess.SubprocessError) as error:
+        print(f"{job}: {error}", *(getattr(error, "stderr", None) or b"").splitlines()[-1:])
+        return None, None
+    return tuple(json.loads(done.stdout.splitlines()[-1]))
+
+
+def ask_about_table(job, X, y):
+    with tempfile.TemporaryDirectory() as folder:
+        np.savez(path := Path(folder) / "table.npz", X=X, y=y)
+        return ask(job, str(path))
 
 
 def time_in_place(transform, n_inputs, dtype):
     """The best time on random signs, and a digest of the answer, which is exact in every type."""
     signs = (2 * np.random.default_rng(0).integers(2, size=2**n_inputs) - 1).astype(dtype)
     cells, times = signs.copy(), []
-    for _ in range(min(300, 5 + 2 ** (27 - n_inputs))):
+    for _ in range(min(300, 3 + 2 ** (26 - n_inputs))):
         cells[:] = signs
         started = time.perf_counter()
         transform(cells)
@@ -47,6 +59,67 @@ def pyfwht(n_inputs, dtype):
     # The faster of its processor back ends: left to itself it may look for a GPU.
     choices = (partial(transform, backend=backend) for backend in (Backend.CPU, Backend.OPENMP))
     return min(time_in_place(choice, n_inputs, dtype) for choice in choices)
+
+
+def pyfim(path):
+    """The best AND's score, from each class's closed itemsets that could beat a greedy AND."""
+    from fim import eclat
+
+    def as_integer(bits):
+        return int.from_bytes(np.packbits(bits).tobytes(), "big")
+
+    def best_and(X, y):
+        columns, labels = [as_integer(column) for column in X.T], as_integer(y)
+
+        def right(items):
+            return len(y) - (reduce(and_, map(columns.__getitem__, items)) ^ labels).bit_count()
+
+        def greedy(measure):
+            items, scores = [], []
+            while len(scores) < 3 or scores[-1] > scores[-2]:
+                others = set(range(len(columns))) - set(items)
+                items.append(max(others, key=lambda item: measure([*items, item])))
+                scores.append(measure(items))
+            return max(scores[1:])
+
+        goals = [(y, right), (~y, lambda items: len(y) - right(items))]
+        best = max(greedy(measure) for _, measure in goals)
+        for wanted, measure in goals:
+            rows = [np.flatnonzero(row).tolist() for row in X[wanted]]
+            support = max(1, best - int((~wanted).sum()))
+            closed = eclat(rows, target="c", supp=-support, zmin=2)
+            best = max([best, *(measure(items) for items, _ in closed)])
+        return best
+
+    with np.load(path) as table:
+        return best_time(partial(best_and, table["X"], table["y"]), 3)
+
+
+def pysubgroup(path):
+    """The best AND's score, by Apriori for each class."""
+    import pandas as pd
+    import pysubgroup as ps
+
+    class TrueLessFalse(ps.StandardQF):
+        def evaluate(self, subgroup, target, data, statistics=None):
+            counts = self.ensure_statistics(subgroup, target, data, statistics)
+            return 2 * counts.positives_count - counts.size_sg
+
+        def optimistic_estimate(self, subgroup, target, data, statistics=None):
+            return self.ensure_statistics(subgroup, target, data, statistics).positives_count
+
+    def best_and(X, y):
+        frame = pd.DataFrame(X).rename(columns=str)
+        selectors, scores = [ps.EqualitySelector(name, True) for name in frame], []
+        for label in (True, False):
+            parts = frame.assign(y=y), ps.BinaryTarget("y", label), selectors, TrueLessFalse(1)
+            task = ps.SubgroupDiscoveryTask(*parts, result_set_size=1, depth=X.shape[1])
+            ((quality, _),) = ps.Apriori(use_numba=False).execute(task).to_descriptions()
+            scores.append(int(quality + (y != label).sum()))
+        return max(scores)
+
+    with np.load(path) as table:
+        return best_time(partial(best_and, table["X"], table["y"]), 1)
 
 
 if __name__ == "__main__":

@@ -1,11 +1,18 @@
-"""Print the table in docs/speed.md. Name parts to run only those: `run.py paper`."""
+"""Measure everything, and write the tables in docs/speed.md and figures/speed.png.
+
+Name parts to print only those, and write nothing: `run.py searches`.
+"""
 
 import importlib
 import sys
 
-PARTS = ["paper", "own_data", "features", "explorers"]
+PARTS = ["searches", "features", "scaling", "first_use", "explorers", "limits"]
 
 if __name__ == "__main__":
-    print("| Work | Ours | Baseline | Ratio | Target |\n|---|---|---|---|---|")
+    rows = []
     for part in sys.argv[1:] or PARTS:
-        importlib.import_module(part).run()
+        for row in importlib.import_module(part).run():
+            print(" | ".join(row.cells()), flush=True)
+            rows.append(row)
+    if not sys.argv[1:]:
+        importlib.import_module("report").write(rows)

@@ -1,8 +1,10 @@
-"""Timing and reporting that the benchmarks share."""
+"""How the benchmarks measure."""
 
+import os
 import subprocess
 import sys
 import time
+import tracemalloc
 
 
 def best_time(work, repeats=5):
@@ -15,22 +17,25 @@ def best_time(work, repeats=5):
     return min(times), answer
 
 
-def in_new_process(code):
-    """The seconds, and the peak megabytes, of a new Python process. Unix only."""
-    peak = "import resource; print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)"
+def side_by_side(*works, repeats=3):
+    """`best_time` of each. They take turns, so that a slow spell of the machine falls on all."""
+    rounds = [[best_time(work, 1) for work in works] for _ in range(repeats)]
+    return [min(runs, key=lambda run: run[0]) for runs in zip(*rounds, strict=True)]
+
+
+def peak_megabytes(work):
+    """Above what was in use before. Kernels allocate nothing, so Python's tracer sees all."""
+    tracemalloc.start()
+    work()
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return peak / 2**20
+
+
+def in_new_process(code, **environment):
+    """The seconds, peak megabytes and error output of a new Python process. Linux only."""
+    peak = "print(open('/proc/self/status').read().split('VmHWM:')[1].split()[0])"
     command = [sys.executable, "-c", f"{code}\n{peak}"]
-    seconds, done = best_time(lambda: subprocess.run(command, capture_output=True, check=True), 1)
-    return seconds, int(done.stdout.split()[-1]) / (2**20 if sys.platform == "darwin" else 2**10)
-
-
-def seconds(amount):
-    return f"{amount:.3g} s" if amount >= 1 else f"{amount * 1e3:.3g} ms"
-
-
-def row(work, ours, baseline="", ratio="", target=""):
-    print(f"| {work} | {ours} | {baseline} | {ratio} | {target} |", flush=True)
-
-
-def ratio_row(work, ours, baseline_name, baseline, target):
-    ratio = f"{baseline / ours:.0f}×" if baseline > 20 * ours else f"{baseline / ours:.2f}×"
-    row(work, seconds(ours), f"{baseline_name}: {seconds(baseline)}", ratio, target)
+    options = {"capture_output": True, "text": True, "check": True, "env": os.environ | environment}
+    seconds, done = best_time(lambda: subprocess.run(command, **options), 1)
+    return seconds, int(done.stdout.split()[-1]) / 2**10, done.stderr

@@ -1,0 +1,42 @@
+"""What a person waits for: starting, compiling, the commands, and many small searches."""
+
+import tempfile
+from functools import partial
+from pathlib import Path
+
+from inputs import noise
+from rows import Wait
+from timing import best_time, in_new_process
+
+import hof_numba as hof
+
+HEART = "import hof_numba as hof; table = hof.paper.encode('heart')"
+SEARCH = "import hof_numba as hof; hof.search([[0, 1], [1, 1], [1, 0]], [0, 1, 0], 'and')"
+
+
+def waiting(work, code, most):
+    taken, memory, _ = min(in_new_process(code) for _ in range(3))
+    return Wait(work, taken, most, memory)
+
+
+def command(*arguments):
+    return f"from hof_numba._cli import main; assert main({list(arguments)}) == 0"
+
+
+def run():
+    yield waiting("Python and `import hof_numba`", "import hof_numba", 1)
+    yield waiting("A new process's first search", SEARCH, 2)
+    with tempfile.TemporaryDirectory() as folder:
+        code = f"{HEART}; hof.compare(*table)"
+        taken, memory, said = in_new_process(code, NUMBA_CACHE_DIR=folder)
+        assert "compiling" in said
+        yield Wait("The very first `compare` of Heart, with compiling", taken, 20, memory)
+
+        yield waiting("`hof-numba paper`", command("paper", "--out", folder), None)
+        X, y = hof.datasets.load("adult")
+        X.assign(income=y).to_csv(path := Path(folder) / "adult.csv", index=False)
+        code = command("search", str(path), "--target", "income")
+        yield waiting("`hof-numba search adult.csv --target income`", code, 10)
+
+    taken, _ = best_time(partial(hof.search, *noise(100, 8), "and"), 200)
+    yield Wait("A small search, `noise(100, 8)` AND", taken)

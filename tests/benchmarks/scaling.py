@@ -1,0 +1,37 @@
+"""Two threads beside one, and two Dask workers beside one."""
+
+from functools import partial
+
+from distributed import Client, LocalCluster
+from inputs import noise, parity
+from rows import Ratio
+from timing import best_time, side_by_side
+
+import hof_numba as hof
+
+search = partial(hof.search, progress=False)
+
+
+def run():
+    for work, job in [
+        ("XOR scan", partial(search, *noise(1000, 34), "xor", method="exhaustive")),
+        ("XOR of pairs", partial(search, *noise(2000, 40_000), "xor", max_order=2)),
+        ("Pruned AND", partial(search, *noise(600, 130), "and", negations=True)),
+        ("XOR by decoding", partial(search, *parity(0.09), "xor")),
+    ]:
+        job(time_limit=0.5)
+        (one, first), (two, second) = side_by_side(*(partial(job, n_jobs=n) for n in (1, 2)))
+        assert first == second
+        yield Ratio(f"{work}, two threads", two, "one thread", one, 1.8)
+
+    scan = partial(search, *noise(1000, 37), "xor", method="exhaustive")
+    (one, first), (two, second) = on_dask(scan, 1), on_dask(scan, 2)
+    assert first == second
+    yield Ratio("XOR scan, two Dask workers", two, "one worker", one, 1.6)
+
+
+def on_dask(job, n_workers):
+    settings = {"threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}
+    with LocalCluster(n_workers=n_workers, **settings) as cluster, Client(cluster) as client:
+        job(executor=client, time_limit=5)  # the workers load their kernels
+        return best_time(partial(job, executor=client), 1)
