@@ -8,12 +8,19 @@ from numpy.lib.array_utils import normalize_axis_index
 from numpy.typing import ArrayLike, NDArray
 
 from ._inputs import check_choice
-from ._kernels.butterflies import join_eighths_in_parallel, transform_lines, walsh_lines_in_parallel
+from ._kernels.butterflies import (
+    extremes,
+    join_eighths_in_parallel,
+    transform_lines,
+    walsh_lines_in_parallel,
+)
 from ._kernels.jit import prange_threads
 from ._kernels.vectors import aligned_empty, lanes
 
 _POWERS_OF_N = {"backward": 0.0, "ortho": 0.5, "forward": 1.0}
-_KERNEL_TYPES = tuple(map(np.dtype, ("int16", "int32", "int64", "float32", "float64")))
+_FLOAT_TYPES = np.dtype("float32"), np.dtype("float64")
+_KERNEL_TYPES = (*map(np.dtype, ("int16", "int32", "int64")), *_FLOAT_TYPES)
+_WORTH_ONE_PASS = 2**18  # bytes
 _WORTH_THREADS = 2**23  # bytes; less is still in the cache of the core that made it
 
 
@@ -93,6 +100,9 @@ def checked_length(array: NDArray, axis: int = -1) -> int:
 
 
 def _transform(a: Any, axis: int, power_of_n: float, out: NDArray | None) -> NDArray:
+    if out is not None and out is a and power_of_n == 0 and axis == -1 and _is_ready(out):
+        _run_kernels(out, len(out), 1)
+        return out
     array = as_numbers(a)
     n = checked_length(array, axis)
     axis = normalize_axis_index(axis, array.ndim)
@@ -121,9 +131,23 @@ def _transform(a: Any, axis: int, power_of_n: float, out: NDArray | None) -> NDA
     return out
 
 
+def _is_ready(a: Any) -> bool:
+    """One line of floats that a kernel takes as it is. The full checks would cost 10 µs."""
+    is_line = type(a) is np.ndarray and a.ndim == 1 and a.dtype in _FLOAT_TYPES and a.flags.carray
+    return is_line and len(a).bit_count() == 1 and len(a) >= lanes(a)
+
+
+def _largest_size(array: NDArray) -> int:
+    if array.dtype in _KERNEL_TYPES and array.flags.carray and array.nbytes >= _WORTH_ONE_PASS:
+        lowest, highest = extremes(array.reshape(-1))
+    else:
+        lowest, highest = array.min(initial=0), array.max(initial=0)
+    return max(int(highest), -int(lowest))
+
+
 def _reach(array: NDArray, axis: int, out: Any) -> int:
     """A bound on every sum that the transform of these integers forms."""
-    quick = array.shape[axis] * max(int(array.max(initial=0)), -int(array.min(initial=0)))
+    quick = array.shape[axis] * _largest_size(array)
     hoped_for = out.dtype if isinstance(out, np.ndarray) else array.dtype
     if quick <= np.iinfo(hoped_for if hoped_for.kind == "i" else np.int64).max:
         return quick
@@ -193,16 +217,17 @@ def _butterflies_in_numpy(flat: NDArray, n: int, inner: int) -> None:
 
 
 def _run_kernels(flat: NDArray, length: int, stride: int) -> None:
+    first = None if stride == 1 else stride
     if flat.nbytes < _WORTH_THREADS:
-        transform_lines(flat, length, stride, True)
+        transform_lines(flat, length, first, True)
         return
     with prange_threads() as threads:
         n_lines = len(flat) // length
         if threads == 1:
-            transform_lines(flat, length, stride, True)
+            transform_lines(flat, length, first, True)
         elif n_lines % threads == 0 or n_lines >= 8 or length < 8 * max(stride, lanes(flat)):
-            walsh_lines_in_parallel(flat, length, stride, threads)
+            walsh_lines_in_parallel(flat, length, first, threads)
         else:
-            walsh_lines_in_parallel(flat, length // 8, stride, threads)
+            walsh_lines_in_parallel(flat, length // 8, first, threads)
             for line in flat.reshape(n_lines, length):
                 join_eighths_in_parallel(line, threads)

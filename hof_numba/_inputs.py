@@ -170,6 +170,8 @@ def sorted_values(column: pd.Series) -> list[Any]:
 
 def label_codes(labels: pd.Series) -> tuple[NDArray[np.intp], list[Any]]:
     """Each row's place among the sorted labels, and those labels. None may be missing."""
+    if labels.dtype == bool and 0 < np.count_nonzero(flags := labels.to_numpy()) < len(flags):
+        return flags.astype(np.intp), [False, True]
     codes, uniques = pd.factorize(labels.array)
     values, rank = [plain(value) for value in uniques], _ranking(labels)
     order = sorted(range(len(values)), key=lambda code: rank(values[code]))

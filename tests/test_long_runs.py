@@ -73,7 +73,8 @@ def test_short_rules_are_seen_before_time_runs_out():
 
 @pytest.mark.parametrize("table", [HOPELESS, noise(400, 200), hof.paper.encode("sonar")])
 def test_a_hopeless_search_says_so_and_what_to_do(table):
-    with pytest.raises(RuntimeWarning, match=r"would take .*(hours|days|years).*max_order.*time_limit"):
+    advice = r"would take .*(hours|days|years).*max_order.*time_limit"
+    with pytest.raises(RuntimeWarning, match=advice):
         hof.search(*table, "xor")  # the tests turn warnings into errors, which ends it
 
 

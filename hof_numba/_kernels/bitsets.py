@@ -1,7 +1,8 @@
 """Sets of rows as arrays of 64-bit words.
 
 All the rows in a word have the same weight, so the weight of a set is a sum of
-`weight * popcount(word)`. Every array of words is a whole number of vectors long.
+`weight * popcount(word)`. Every array of words is a whole number of vectors long. The positive
+class comes first, and within a class lighter words come first.
 """
 
 import numpy as np
@@ -17,12 +18,15 @@ VECTOR_WORDS = VECTOR_BYTES // 8
 
 
 @helper
+def _shared_weight(weights: Integers, start: int, stop: int) -> int:
+    """What each of these words weighs, or 0 if they differ. To multiply once saves a third."""
+    return weights[start] if start < stop and weights[start] == weights[stop - 1] else 0
+
+
+@helper
 def weigh(rows: Words, weights: Integers, start: int, stop: int) -> int:
-    """The weight of the rows in words `start` to `stop`."""
-    total = spread(0, weights)
-    for w in range(start, stop, VECTOR_WORDS):
-        total += popcount(load(rows, w)) * load(weights, w)
-    return lane_sum(total)
+    """The weight of the rows in words `start` to `stop`, all of one class or else signed."""
+    return weigh_and(rows, rows, 0, weights, start, stop)
 
 
 @helper
@@ -31,9 +35,11 @@ def weigh_and(
 ) -> int:
     """Like `weigh`, for the rows where the column is true; with `flip` = 1, where it is false."""
     flips, total = spread(-flip, column), spread(0, weights)
+    shared = _shared_weight(weights, start, stop)
     for w in range(start, stop, VECTOR_WORDS):
-        total += popcount(load(rows, w) & (load(column, w) ^ flips)) * load(weights, w)
-    return lane_sum(total)
+        counts = popcount(load(rows, w) & (load(column, w) ^ flips))
+        total += counts if shared else counts * load(weights, w)
+    return lane_sum(total) * (shared or 1)
 
 
 @helper

@@ -11,10 +11,10 @@ import numpy as np
 from numba import prange
 from numpy.typing import NDArray
 
-from .jit import helper, kernel, parallel_kernel
-from .vectors import butterfly_within, lanes, load, popcount, store
+from .jit import helper, kernel, parallel_kernel, subroutine
+from .vectors import butterfly_within, lanes, load_narrow, narrow_lanes, popcount, store
 
-_CACHED_VECTORS = 512  # 32 KiB, which the fastest cache holds
+_CACHED_BYTES = 32 * 1024  # what the fastest cache holds
 
 
 @helper
@@ -23,102 +23,142 @@ def _butterfly(a: Any, b: Any, walsh: bool) -> tuple[Any, Any]:
 
 
 @helper
-def _one_stage(cells: NDArray, start: int, stop: int, stride: int, walsh: bool) -> None:
-    for i in range(start, stop, lanes(cells)):
-        a, b = _butterfly(load(cells, i), load(cells, i + stride), walsh)
-        store(cells, i, a)
-        store(cells, i + stride, b)
+def _read(cells: NDArray, i: int, within: int | None) -> Any:
+    """A vector, after the stages that pair its own lanes less than `within` apart."""
+    vector = load_narrow(cells, i)
+    if within is None:  # decided when compiling
+        return vector
+    vector = butterfly_within(vector, 1) if within > 1 else vector
+    vector = butterfly_within(vector, 2) if within > 2 else vector
+    vector = butterfly_within(vector, 4) if within > 4 else vector
+    vector = butterfly_within(vector, 8) if within > 8 else vector
+    return butterfly_within(vector, 16) if within > 16 else vector
 
 
 @helper
-def _eight(cells: NDArray, i: int, stride: int, walsh: bool) -> tuple:
-    """Three stages on eight vectors, which stay in registers meanwhile."""
-    a, b = _butterfly(load(cells, i), load(cells, i + stride), walsh)
-    c, d = _butterfly(load(cells, i + 2 * stride), load(cells, i + 3 * stride), walsh)
-    e, f = _butterfly(load(cells, i + 4 * stride), load(cells, i + 5 * stride), walsh)
-    g, h = _butterfly(load(cells, i + 6 * stride), load(cells, i + 7 * stride), walsh)
+def _two(cells: NDArray, i: int, stride: int, walsh: bool, within: int | None) -> tuple:
+    return _butterfly(_read(cells, i, within), _read(cells, i + stride, within), walsh)
+
+
+@helper
+def _four(cells: NDArray, i: int, stride: int, walsh: bool, within: int | None) -> tuple:
+    a, b = _two(cells, i, stride, walsh, within)
+    c, d = _two(cells, i + 2 * stride, stride, walsh, within)
     (a, c), (b, d) = _butterfly(a, c, walsh), _butterfly(b, d, walsh)
-    (e, g), (f, h) = _butterfly(e, g, walsh), _butterfly(f, h, walsh)
+    return a, b, c, d
+
+
+@helper
+def _eight(cells: NDArray, i: int, stride: int, walsh: bool, within: int | None) -> tuple:
+    """Three stages on eight vectors, which stay in registers meanwhile."""
+    a, b, c, d = _four(cells, i, stride, walsh, within)
+    e, f, g, h = _four(cells, i + 4 * stride, stride, walsh, within)
     (a, e), (b, f) = _butterfly(a, e, walsh), _butterfly(b, f, walsh)
     (c, g), (d, h) = _butterfly(c, g, walsh), _butterfly(d, h, walsh)
     return a, b, c, d, e, f, g, h
 
 
 @helper
-def _store_eight(cells: NDArray, i: int, stride: int, vectors: tuple) -> None:
-    for k in range(8):
+def _write(cells: NDArray, i: int, stride: int, vectors: tuple) -> None:
+    for k in range(len(vectors)):
         store(cells, i + k * stride, vectors[k])
 
 
 @helper
 def _three_stages(cells: NDArray, start: int, stop: int, stride: int, walsh: bool) -> None:
     """Three stages for one trip to memory."""
-    width = lanes(cells)
+    width = narrow_lanes(cells)
     skew = -(np.int64(cells.ctypes.data) // cells.itemsize) % width
     if skew == 0 or stop - start < 8 * width:
         for i in range(start, stop, width):
-            _store_eight(cells, i, stride, _eight(cells, i, stride, walsh))
+            _write(cells, i, stride, _eight(cells, i, stride, walsh, None))
         return
     # A vector that straddles two cache lines is slow. Lanes are independent, so all but the
     # first and last can shift to the lines' edges. Where they overlap, they store equal values.
-    first, last = _eight(cells, start, stride, walsh), _eight(cells, stop - width, stride, walsh)
+    first = _eight(cells, start, stride, walsh, None)
+    last = _eight(cells, stop - width, stride, walsh, None)
     for i in range(start + skew, stop - width, width):
-        _store_eight(cells, i, stride, _eight(cells, i, stride, walsh))
-    _store_eight(cells, start, stride, first)
-    _store_eight(cells, stop - width, stride, last)
+        _write(cells, i, stride, _eight(cells, i, stride, walsh, None))
+    _write(cells, start, stride, first)
+    _write(cells, stop - width, stride, last)
 
 
 @helper
-def _stages_within_vectors(cells: NDArray, start: int, stop: int, length: int) -> None:
-    for i in range(start, stop, lanes(cells)):
-        vector = load(cells, i)
-        vector = butterfly_within(vector, 1) if length > 1 else vector
-        vector = butterfly_within(vector, 2) if length > 2 else vector
-        vector = butterfly_within(vector, 4) if length > 4 else vector
-        vector = butterfly_within(vector, 8) if length > 8 else vector
-        vector = butterfly_within(vector, 16) if length > 16 else vector
-        store(cells, i, vector)
+def _stages(cells: NDArray, start: int, stop: int, stride: int, radix: int, walsh: bool) -> None:
+    """One, two or three stages on the spans of `radix * stride` cells between start and stop."""
+    width = narrow_lanes(cells)
+    for span in range(start, stop, radix * stride):
+        if radix == 8:
+            _three_stages(cells, span, span + stride, stride, walsh)
+        elif radix == 4:
+            for i in range(span, span + stride, width):
+                _write(cells, i, stride, _four(cells, i, stride, walsh, None))
+        else:
+            for i in range(span, span + stride, width):
+                _write(cells, i, stride, _two(cells, i, stride, walsh, None))
+
+
+@helper
+def _first_stages(cells: NDArray, start: int, stop: int, length: int) -> None:
+    """The stages within vectors, and three more if the lines are long enough."""
+    width = narrow_lanes(cells)
+    if length >= 8 * width:
+        for i in range(start, stop, 8 * width):
+            _write(cells, i, width, _eight(cells, i, width, True, width))
+    else:
+        for i in range(start, stop, width):
+            store(cells, i, _read(cells, i, length))
 
 
 @kernel
-def transform_lines(cells: NDArray, length: int, first_stride: int, walsh: bool) -> None:
+def transform_lines(cells: NDArray, length: int, first_stride: int | None, walsh: bool) -> None:
     """Run the stages from `first_stride` up on each line, depth first so as to stay in cache.
 
-    `first_stride` is a whole number of vectors, or 1 for Walsh on cells of at least 16 bits.
+    `first_stride` is a whole number of vectors. None is 1, for Walsh on cells of 16 bits or more.
     """
-    vector_stride = max(first_stride, lanes(cells))
-    n_stages = popcount(max(1, length // vector_stride) - 1)
+    width = narrow_lanes(cells)
+    if first_stride is None:
+        least_stride = 8 * width if length >= 8 * width else width
+    else:
+        least_stride = first_stride
     # Stages that make no full three come first, where memory is nearest.
-    first_triple_stride = vector_stride << (n_stages % 3)
-    block = first_triple_stride
-    while block < length and 8 * block <= _CACHED_VECTORS * lanes(cells):
+    n_stages = popcount(max(1, length // least_stride) - 1)
+    first_radix = 1 << (n_stages % 3 or 3)
+    block = least_stride * first_radix if n_stages else least_stride
+    while block < length and 8 * block * cells.itemsize <= _CACHED_BYTES:
         block *= 8
 
     for end in range(block, len(cells) + 1, block):
-        if first_stride == 1:
-            _stages_within_vectors(cells, end - block, end, length)
-        stride = vector_stride
-        while stride < length:
-            span = stride * (2 if stride < first_triple_stride else 8)
-            if span > block and end % span:
-                break
-            for start in range(end - max(span, block), end, span):
-                if stride < first_triple_stride:
-                    _one_stage(cells, start, start + stride, stride, walsh)
-                elif walsh:  # constants, so that the inner loop has no choice to make
-                    _three_stages(cells, start, start + stride, stride, True)
-                else:
-                    _three_stages(cells, start, start + stride, stride, False)
-            stride = span
+        if first_stride is None:
+            _first_stages(cells, end - block, end, length)
+        stride, radix = least_stride, first_radix
+        while stride < length and (radix * stride <= block or end % (radix * stride) == 0):
+            start = end - max(radix * stride, block)
+            if walsh:  # constants, so that the inner loops have no choice to make
+                _stages(cells, start, end, stride, radix, True)
+            else:
+                _stages(cells, start, end, stride, radix, False)
+            stride, radix = radix * stride, 8
 
 
 @kernel
+def extremes(cells: NDArray) -> tuple[int, int]:
+    """The lowest and highest integer, in one pass where NumPy takes two."""
+    lowest = highest = cells[0]
+    for i in range(len(cells)):
+        lowest, highest = min(lowest, cells[i]), max(highest, cells[i])
+    return lowest, highest
+
+
+@subroutine
 def _last_three_stages(line: NDArray, start: int, stop: int) -> None:
     _three_stages(line, start, stop, len(line) // 8, True)
 
 
 @parallel_kernel
-def walsh_lines_in_parallel(cells: NDArray, length: int, first_stride: int, shares: int) -> None:
+def walsh_lines_in_parallel(
+    cells: NDArray, length: int, first_stride: int | None, shares: int
+) -> None:
     """Share out whole lines."""
     unit = max(length, lanes(cells))
     n_units = len(cells) // unit

@@ -8,7 +8,7 @@ only shrink the cover. Every bound below follows from that.
 from typing import NamedTuple
 
 from .bitsets import Integers, Words, weigh, weigh_and, write_and
-from .jit import helper, kernel
+from .jit import helper, kernel, subroutine
 from .turn import CHOSEN, UNOPENED, Turn, add_hit_by_roles, form_of, goes_on
 
 _STRETCH = 128  # words
@@ -86,7 +86,7 @@ def _narrow(goal: Goal, stack: Stack, scratch: Scratch, depth: int) -> None:
     write_and(scratch.covers[depth + 1], cover, column, flip, 0, len(cover))
 
 
-@kernel
+@subroutine
 def _open(
     goal: Goal, stack: Stack, scratch: Scratch, turn: Turn, hits: Integers, depth: int
 ) -> None:

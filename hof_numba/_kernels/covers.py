@@ -11,7 +11,7 @@ there is one, that differs from it in that column alone.
 from typing import NamedTuple
 
 from .bitsets import Integers
-from .jit import helper, kernel
+from .jit import helper, kernel, subroutine
 from .turn import CHOSEN, UNOPENED, Turn, add_hit_by_roles, form_of, goes_on
 
 SKIP, DROP_RARE, KEEP_RARE = range(3)  # what a step can do with its column
@@ -92,7 +92,7 @@ def _read(scratch: Scratch, group: int, first_group: int) -> tuple[int, int]:
     return (scratch.nets[group], scratch.sizes[group]) if group >= first_group else (0, 0)
 
 
-@kernel
+@subroutine
 def _open(steps: Steps, stack: Stack, scratch: Scratch, depth: int, bound: int) -> None:
     """Bound each choice for the next column, and list those that change the cover."""
     node = scratch.nodes[depth]
@@ -123,7 +123,7 @@ def _open(steps: Steps, stack: Stack, scratch: Scratch, depth: int, bound: int) 
     stack.cursor[depth], stack.stop[depth] = 0, n
 
 
-@kernel
+@subroutine
 def _decide(steps: Steps, stack: Stack, scratch: Scratch, depth: int) -> None:
     """Make the next node, and this step's groups, by the choice last taken."""
     node, child = scratch.nodes[depth], scratch.nodes[depth + 1]

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from .bitsets import VECTOR_WORDS, Integers, Words, write_xor
-from .jit import helper, kernel
+from .jit import helper, kernel, subroutine
 from .turn import LITERALS, Turn, add_hit, goes_on
 from .vectors import lane_sum, load, popcount
 
@@ -75,7 +75,7 @@ def pick_sets(
     return start // size, work
 
 
-@kernel
+@subroutine
 def _solve(code: Code, rows: Integers, lines: Words) -> None:
     """Gauss-Jordan elimination. Of these rows, line i then holds row i, and the last line none."""
     for i in range(len(lines)):
@@ -170,7 +170,7 @@ def _step(lines: Words, cursor: Integers, wrong: Words, depth: int) -> None:
             wrong[0, w] = lines[-1, w]
 
 
-@kernel
+@subroutine
 def _report(
     code: Code, stages: Stages, stage: int, wrong: Words, turn: Turn, hits: Integers
 ) -> None:

@@ -12,6 +12,7 @@ from typing import Any, TypeVar
 
 import numba
 from numba.core import event
+from numba.core.types.misc import unliteral
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -21,14 +22,24 @@ _SOURCES = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.g
 _SOURCES_DIGEST = hashlib.sha256(_SOURCES).hexdigest()[:8]
 
 
+def _jit(function: Function, **options: bool) -> Function:
+    compiled = numba.njit(error_model="numpy", no_cfunc_wrapper=True, **options)(function)
+    if JIT_IS_OFF:
+        return compiled
+    # Numba would compile it anew for each constant that a kernel passes. LLVM folds them anyway.
+    resolve = compiled.get_call_template
+    compiled.get_call_template = lambda given, named: resolve(tuple(map(unliteral, given)), named)
+    return compiled
+
+
 def _compile(function: Function, **options: bool) -> Function:
     # Numba names a cache file after the function and watches that function's file alone.
     # With the digest in the name, an edit to a helper in another file is noticed too.
     function.__qualname__ += f"_{_SOURCES_DIGEST}"
     try:
-        return numba.njit(cache=True, nogil=True, error_model="numpy", **options)(function)
+        return _jit(function, cache=True, nogil=True, **options)
     except RuntimeError:  # no folder is writable
-        return numba.njit(nogil=True, error_model="numpy", **options)(function)
+        return _jit(function, nogil=True, **options)
 
 
 def kernel(function: Function) -> Function:
@@ -42,9 +53,12 @@ def kernel(function: Function) -> Function:
 
 def helper(function: Function) -> Function:
     """Compile a few lines that kernels call in their loops, and Python never does."""
-    return numba.njit(forceinline=True, no_cpython_wrapper=True, error_model="numpy", _nrt=False)(
-        function
-    )
+    return _jit(function, forceinline=True, no_cpython_wrapper=True, _nrt=False)
+
+
+def subroutine(function: Function) -> Function:
+    """Like `helper`, for a longer step, which is not worth copying into its callers."""
+    return _jit(function, no_cpython_wrapper=True, _nrt=False)
 
 
 def parallel_kernel(function: Function) -> Function:

@@ -1,12 +1,23 @@
 """Score subsets one after another with popcounts, for tables of any width."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+import numpy as np
 from numba import prange
 
-from .bitsets import Integers, Words, weigh, weigh_and, weigh_xor, write_and, write_xor
-from .jit import helper, kernel, parallel_kernel
+from .bitsets import (
+    VECTOR_WORDS,
+    Integers,
+    Words,
+    weigh,
+    weigh_and,
+    weigh_xor,
+    write_and,
+    write_xor,
+)
+from .jit import helper, kernel, parallel_kernel, subroutine
 from .turn import LITERALS, Turn, add_hit, goes_on
+from .vectors import lane_max, lane_min, load, popcount, spread
 
 
 class Table(NamedTuple):
@@ -17,6 +28,13 @@ class Table(NamedTuple):
     complement: int  # 1 for OR, which is searched as an AND of complemented columns
     positive: int  # the weight of each class
     negative: int
+
+
+class Abreast(NamedTuple):
+    """The columns again, eight abreast: a vector holds one word of each."""
+
+    blocks: Words  # none if the table is too large to copy
+    runs: Integers  # of words that weigh the same: start, stop and weight
 
 
 @helper
@@ -67,9 +85,44 @@ def weigh_masks_in_parallel(
         weigh_masks(table, masks[low:high], rows[share], out[low:high])
 
 
+@helper
+def _weigh_block(block: Words, runs: Integers, rows: Words, is_xor: bool) -> Any:
+    """For each column of the block, the signed weight of its XOR or AND with the rows."""
+    total = spread(0, runs)
+    for run in range(len(runs)):
+        counts = spread(0, runs)
+        for w in range(runs[run, 0], runs[run, 1]):
+            ours, theirs = spread(rows[np.uint64(w)], rows), load(block, VECTOR_WORDS * w)
+            counts += popcount(ours ^ theirs if is_xor else ours & theirs)
+        total += counts * spread(runs[run, 2], runs)
+    return total
+
+
+@subroutine
+def _next_hopeful(
+    table: Table, abreast: Abreast, rows: Words, forms: int, start: int, stop: int, bar: int
+) -> int:
+    """Skip, a block at a time, the children that leave a subset true on `rows` below the bar."""
+    has_plain, has_flipped = forms == 2 or not table.complement, forms == 2 or table.complement
+    whole = weigh(rows, table.weights, 0, len(rows)) if has_flipped else 0
+    most, least, width = bar - table.negative, table.positive - bar, forms * VECTOR_WORDS
+    for b in range(start // width, (stop + width - 1) // width):
+        if table.is_xor:  # constants, so that the inner loop has no choice to make
+            signed = _weigh_block(abreast.blocks[b], abreast.runs, rows, True)
+        else:
+            signed = _weigh_block(abreast.blocks[b], abreast.runs, rows, False)
+        highest, lowest = lane_max(signed), lane_min(signed)
+        if has_plain and (highest >= most or lowest <= least):
+            return max(start, b * width)
+        if has_flipped and (whole - lowest >= most or whole - highest <= least):
+            return max(start, b * width)
+    return stop
+
+
 @kernel
 def walk_subsets(
     table: Table,
+    abreast: Abreast,
     literals: Integers,
     cursor: Integers,
     stop: Integers,
@@ -88,25 +141,26 @@ def walk_subsets(
         if child >= stop[depth]:
             depth -= 1
             continue
-        # Nearly all subsets are leaves: run through them up to the first hit.
-        last = stop[depth] - 1 if order == turn.max_order else child
-        while True:
+        last = stop[depth] - 1 if order == turn.max_order else child  # run through the leaves
+        if last - child >= forms * VECTOR_WORDS and len(abreast.blocks):
+            child = _next_hopeful(table, abreast, rows, forms, child, stop[depth], turn.bar)
+            last = min(last, child | (forms * VECTOR_WORDS - 1))
+        score = -1
+        while child <= last and score < turn.bar:
             signed = _weigh_extension(table, rows, literals[child])
             score = max(table.negative + signed, table.positive - signed)
-            if score >= turn.bar or child == last:
-                break
             child += 1
-        turn.work += work * (child + 1 - cursor[depth])
-        cursor[depth] = child + 1
+        turn.work += work * (child - cursor[depth])
+        cursor[depth] = child
 
         if score >= turn.bar and order >= turn.min_order:
             hit = hits[add_hit(turn, hits, score, order)]
             for level in range(order):
                 hit[LITERALS + level] = literals[cursor[level] - 1]
         if order < turn.max_order:
-            _extend(table, rows, literals[child], true_rows[order])
+            _extend(table, rows, literals[child - 1], true_rows[order])
             depth += 1
-            cursor[depth] = (child // forms + 1) * forms
+            cursor[depth] = ((child - 1) // forms + 1) * forms
             stop[depth] = len(literals) - forms * max(0, turn.min_order - order - 1)
             turn.work += work + 10
     turn.depth = depth

@@ -2,7 +2,8 @@
 
 Each Python function here states what it means in NumPy, and runs when the JIT is off. Under it
 stands the LLVM code that Numba uses in its place. LLVM maps a vector to the registers that the
-processor has: one with AVX-512, two with AVX2, four on Arm.
+processor has: one with AVX-512, two with AVX2, four on Arm. A kernel that holds many at once takes
+*narrow* vectors, which are half as long unless a register holds a whole one.
 """
 
 import math
@@ -12,12 +13,14 @@ from typing import Any
 
 import numpy as np
 from llvmlite import ir
-from numba import types
-from numba.core import cgutils
+from numba import config, types
+from numba.core import cgutils, codegen
 from numba.extending import lower_builtin, models, register_model, type_callable
 from numpy.typing import DTypeLike, NDArray
 
 VECTOR_BYTES = 64
+_FEATURES = codegen.get_host_cpu_features() if config.CPU_FEATURES is None else config.CPU_FEATURES
+_NARROW_BYTES = VECTOR_BYTES if "+avx512bw" in _FEATURES else VECTOR_BYTES // 2
 _INDEX = ir.IntType(32)
 
 
@@ -25,15 +28,14 @@ def aligned_empty(shape: int | tuple[int, ...], dtype: DTypeLike) -> NDArray:
     """Like `numpy.empty`, but no vector of the array straddles two cache lines."""
     n_bytes = (shape if isinstance(shape, int) else math.prod(shape)) * np.dtype(dtype).itemsize
     raw = np.empty(n_bytes + VECTOR_BYTES, np.uint8)
-    start = -raw.ctypes.data % VECTOR_BYTES
-    return raw[start : start + n_bytes].view(dtype).reshape(shape)
+    return np.ndarray(shape, dtype, raw, offset=-raw.ctypes.data % VECTOR_BYTES)
 
 
 class Vector(types.Type):
-    def __init__(self, dtype: Any) -> None:
+    def __init__(self, dtype: Any, n_bytes: int = VECTOR_BYTES) -> None:
         self.dtype = dtype
-        self.lanes = 8 * VECTOR_BYTES // dtype.bitwidth
-        super().__init__(f"hof_numba.Vector({dtype})")
+        self.lanes = 8 * n_bytes // dtype.bitwidth
+        super().__init__(f"hof_numba.Vector({self.lanes} x {dtype})")
 
 
 @register_model(Vector)
@@ -65,9 +67,9 @@ def _suffix(vector: Vector) -> str:
     return f"v{vector.lanes}{kind}{vector.dtype.bitwidth}"
 
 
-def _address(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+def _address(context: Any, builder: Any, signature: Any, arguments: Any, vector: Vector) -> Any:
     array = context.make_array(signature.args[0])(context, builder, arguments[0])
-    pointer_type = context.get_value_type(Vector(signature.args[0].dtype)).as_pointer()
+    pointer_type = context.get_value_type(vector).as_pointer()
     return builder.bitcast(builder.gep(array.data, [arguments[1]]), pointer_type)
 
 
@@ -76,9 +78,8 @@ def lanes(array: NDArray) -> int:
     return VECTOR_BYTES // array.itemsize
 
 
-@_compiled(lanes, types.Array, returns=lambda array: types.int64)
-def _lanes(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-    return context.get_constant(types.int64, Vector(signature.args[0].dtype).lanes)
+def narrow_lanes(array: NDArray) -> int:
+    return _NARROW_BYTES // array.itemsize
 
 
 def load(array: NDArray, start: int) -> NDArray:
@@ -86,18 +87,33 @@ def load(array: NDArray, start: int) -> NDArray:
     return array[start : start + lanes(array)].copy()
 
 
-@_compiled(load, types.Array, types.Integer, returns=lambda array, start: Vector(array.dtype))
-def _load(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-    return builder.load(_address(context, builder, signature, arguments), align=1)
+def load_narrow(array: NDArray, start: int) -> NDArray:
+    return array[start : start + narrow_lanes(array)].copy()
+
+
+def _compile_loading(count: Callable, read: Callable, n_bytes: int) -> None:
+    @_compiled(count, types.Array, returns=lambda array: types.int64)
+    def _count(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return context.get_constant(types.int64, Vector(signature.args[0].dtype, n_bytes).lanes)
+
+    @_compiled(read, types.Array, types.Integer, returns=lambda a, start: Vector(a.dtype, n_bytes))
+    def _read(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        address = _address(context, builder, signature, arguments, signature.return_type)
+        return builder.load(address, align=1)
+
+
+_compile_loading(lanes, load, VECTOR_BYTES)
+_compile_loading(narrow_lanes, load_narrow, _NARROW_BYTES)
 
 
 def store(array: NDArray, start: int, vector: NDArray) -> None:
-    array[start : start + lanes(array)] = vector
+    array[start : start + len(vector)] = vector
 
 
 @_compiled(store, types.Array, types.Integer, Vector, returns=lambda *_: types.none)
 def _store(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-    builder.store(arguments[2], _address(context, builder, signature, arguments), align=1)
+    address = _address(context, builder, signature, arguments, signature.args[2])
+    builder.store(arguments[2], address, align=1)
     return context.get_dummy_value()
 
 

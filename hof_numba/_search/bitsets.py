@@ -1,13 +1,17 @@
 """Columns as sets of rows, dealt into words whose rows all weigh the same."""
 
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from .._kernels.bitsets import VECTOR_WORDS, Integers, Words, deal_rows
+from .._kernels.subsets import Abreast
 from .._kernels.vectors import aligned_empty
 from .._memory import check_fits
 from .bits import transposed
+
+_MOST_BYTES_TO_COPY = 2**26
 
 
 class Bitsets(NamedTuple):
@@ -41,14 +45,30 @@ def pack_columns(rows: Words, n_columns: int, signed_weights: Integers) -> Bitse
         "Round the weights to fewer different values.",
     )
     picks, weights = np.full(64 * n_words, -1), aligned_empty(n_words, np.int64)
-    weights[:] = 0
     for groups, start, sign in (positives, 0, 1), (negatives, split, -1):
         word_weights = (sign * groups.weights).repeat(groups.n_words)
+        weights[start:] = word_weights[-1] if len(word_weights) else 0  # for the padding
         weights[start : start + len(word_weights)] = word_weights
         places = 64 * (start + groups.n_words.cumsum() - groups.n_words)
         deal_rows(groups.rows, groups.memberships, groups.by_digit, places, picks)
     everyone = np.packbits(picks >= 0, bitorder="little").view(np.uint64)
     return Bitsets(transposed(rows, picks, n_columns), weights, everyone, split)
+
+
+def lay_abreast(bitsets: Bitsets) -> Abreast:
+    columns, weights = bitsets.columns, np.where(bitsets.everyone, bitsets.weights, 0)
+    if columns.nbytes > _MOST_BYTES_TO_COPY:
+        columns = columns[:0]
+    blocks = aligned_empty(
+        (-(-len(columns) // VECTOR_WORDS), len(weights), VECTOR_WORDS), np.uint64
+    )
+    blocks[-1:] = 0
+    for lane in range(VECTOR_WORDS):
+        its_columns = columns[lane::VECTOR_WORDS]
+        blocks[: len(its_columns), :, lane] = its_columns
+    edges = [0, *np.flatnonzero(weights[1:] != weights[:-1]) + 1, len(weights)]
+    runs = [(start, stop, weights[start]) for start, stop in pairwise(edges) if weights[start]]
+    return Abreast(blocks.reshape(len(blocks), len(weights) * VECTOR_WORDS), np.array(runs))
 
 
 def _group(weights: Integers) -> _Groups:

@@ -18,21 +18,22 @@ def seed_greedily(problem: Problem, runner: Runner) -> None:
 def _grow(problem: Problem, runner: Runner, direction: int) -> None:
     """Push the signed weight of the true rows up (1) or down (-1), or just raise the score (0)."""
     chosen: list[int] = []
-    literals, height = problem.literals, None
+    literals, rows, height = problem.literals, problem.table.start, None
     while len(chosen) < problem.max_order:
         signed = np.empty_like(literals)
-        weigh_extensions(problem.table, problem.true_rows(chosen), literals, signed)
+        weigh_extensions(problem.table, rows, literals, signed)
         scores = problem.score(signed)
         heights = direction * signed if direction else scores
-        ranking = np.argsort(-heights, kind="stable")
+        best = heights.argmax()
         if len(chosen) + 1 >= problem.min_order:
-            for i in ranking[: problem.top_k]:
+            leaders = [best] if problem.top_k == 1 else (-heights).argsort(kind="stable")
+            for i in leaders[: problem.top_k]:
                 runner.board.offer(int(scores[i]), [*chosen, int(literals[i])])
-            if height is not None and heights[ranking[0]] <= height:
+            if height is not None and heights[best] <= height:
                 return
-        height = heights[ranking[0]]
-        chosen.append(int(literals[ranking[0]]))
-        literals = literals[literals >> 1 != chosen[-1] >> 1]
+        height, literal = heights[best], int(literals[best])
+        chosen.append(literal)
+        rows, literals = problem.extended(rows, literal), literals[literals >> 1 != literal >> 1]
         if len(chosen) == _MOST_STEPS or runner.must_stop():
             break
     if len(chosen) < problem.min_order:

@@ -71,15 +71,14 @@ def _solve_xor(problem: Problem, runner: Runner) -> None:
     pruned = None
     if problem.sample.n_columns <= MAX_KEY_COLUMNS and scan.cost > 2000 * len(problem.sample.rows):
         pruned = runner.start(ParityWalk(problem))
-        if runner.run(pruned, min(_QUICK_TRY, scan.cost // 10)):
+        patience = max(scan.cost * PATIENCE, min(_QUICK_TRY, scan.cost) / 10)
+        if runner.run(pruned, min(_QUICK_TRY, patience)):
             return
 
     n_columns, n_words = problem.table.columns.shape
     elimination_cost = n_columns * min(n_columns, 64 * n_words) * (100 + 4 * n_words)
     decoding = None
-    if elimination_cost < scan.cost * PATIENCE and (
-        span := Span.of(problem.sample, runner.must_stop)
-    ):
+    if elimination_cost < scan.cost / 20 and (span := Span.of(problem.sample, runner.must_stop)):
         if problem.min_order <= len(span.fit) <= problem.max_order:
             literals = [2 * column for column in span.fit]
             runner.board.offer(problem.score_of(literals), literals)

@@ -75,6 +75,12 @@ class Problem:
     def join(self) -> np.ufunc:
         return np.bitwise_xor if self.is_xor else np.bitwise_and
 
+    def extended(self, rows: Words, literal: int) -> Words:
+        """Where a subset true on `rows` is true once the literal joins it."""
+        column = self.table.columns[literal >> 1]
+        is_flipped = not self.is_xor and literal & 1 != self.complement
+        return self.join(rows, ~column if is_flipped else column)
+
     def true_rows(self, literals: Sequence[int]) -> Words:
         """Where the subset is true, as kernels see it."""
         return self.join(self.table.start, self.join.reduce(self.literal_rows(literals)))

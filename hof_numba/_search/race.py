@@ -15,7 +15,7 @@ from .problem import Problem
 from .runner import TURN_WORK, Job, Runner, TakeHits
 from .walks import Decoder, DecodingWalk, LuckyWalk, SpectrumWalk, SubsetWalk, Walk
 
-PATIENCE = 0.05  # the work that may go to other walks, as a share of the cheapest sure one
+PATIENCE = 0.02  # the work that may go to each other walk, as a share of the cheapest sure one
 _MOST_SOLVING_WORK = 100_000_000  # every turn of decoding starts with it
 _MOST_SHUFFLES = 200  # for one scout, since they are made between turns
 
@@ -31,21 +31,25 @@ def race(
     job, low_orders = pruned or runner.start(scan, take_hits), _LowOrders(runner)
     sure: Walk = scan
     cost: float = scan.cost
-    work_of_earlier_jobs = 0
+    work_of_earlier_jobs, allowed = 0, 0.0
     while True:
         step: float = max(TURN_WORK, job.work)
         if job is pruned:
-            job.cost, step = job.work + cost, min(step, cost * PATIENCE / 2)
+            job.cost = job.work + cost
+            credit = (PATIENCE + job.share_of_tree) * cost - job.work
+            step = min(step, max(credit, cost * PATIENCE / 8))
+        elif allowed >= cost * PATIENCE / 2:  # the scouts have had their share
+            step = math.inf
         if runner.run(job, step):
             return
 
         allowed = min(work_of_earlier_jobs + job.work, cost * PATIENCE / 2)
         low_orders.catch_up(allowed)
         if decoding and (walk := decoding.catch_up(allowed)):
-            sure = walk if walk.cost_at(runner.board.bar) < scan.cost else scan
             cost = min(walk.cost_at(runner.board.bar), scan.cost)
+            sure = walk if cost < scan.cost else scan
         if job is pruned:
-            changes = job.work > (PATIENCE + job.share_of_tree) * cost
+            changes = job.work >= (PATIENCE + job.share_of_tree) * cost
         else:
             changes = job.walk is not sure and 2 * cost < scan.cost - job.work
         if changes:
@@ -57,15 +61,15 @@ class _LowOrders:
     """Scouts the short rules, one order after another."""
 
     def __init__(self, runner: Runner) -> None:
-        self.runner, self.order = runner, runner.board.problem.min_order
+        self.runner, self.order, self.work = runner, runner.board.problem.min_order, 0
 
     def catch_up(self, allowed: float) -> None:
         problem = self.runner.board.problem
         while self.order < problem.max_order:
             walk = SubsetWalk(replace(problem, min_order=self.order, max_order=self.order))
-            if walk.cost > allowed:
+            if self.work + walk.cost > allowed:
                 return
-            self.runner.scout(walk)
+            self.work += self.runner.scout(walk)
             self.order += 1
 
 

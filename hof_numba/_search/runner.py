@@ -46,13 +46,13 @@ class Job:
     @property
     def width(self) -> int:
         """How many turns to have under way. A short job stays in one piece and starts no thread."""
-        turns = self.work / TURN_WORK
-        return int(max(min(32, 1 + 2 * turns), min(256, turns / 25)))
+        at_least = max(self.work, self.walk.cost or 0)
+        return max(min(32, 1 + 2 * at_least // TURN_WORK), min(256, self.work // (25 * TURN_WORK)))
 
     @property
     def turn_work(self) -> int:
         """Longer turns for a long job, since a turn on another machine costs milliseconds."""
-        return min(4 * TURN_WORK, max(TURN_WORK, self.work // 20))
+        return min(4 * TURN_WORK, max(TURN_WORK, self.work // 100))
 
     def bound(self) -> int:
         """A score that no subset still to be visited beats."""
@@ -134,11 +134,12 @@ class Runner:
         self, job: Job, running: deque[Piece], enough: float, budget: float
     ) -> Report | None:
         """Hand out turns until enough are under way, and wait for the oldest."""
-        width, turn_work = job.width, math.ceil(min(job.turn_work, budget))
+        turn_work = math.ceil(min(job.turn_work, budget))
+        width = math.ceil(min(job.width, (enough - job.work) / turn_work))
         terms = self._bar(job), job.winner_only, turn_work
-        if width == 1:
+        if width == 1 and not running:
             return job.walk.take_turn(job.waiting.popleft(), *terms)
-        while job.waiting and len(running) < min(width, (enough - job.work) / turn_work):
+        while job.waiting and len(running) < width:
             piece = job.waiting.popleft()
             if len(running) + len(job.waiting) + 1 < width and (other := piece.split()):
                 job.waiting.append(other)

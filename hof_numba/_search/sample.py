@@ -1,4 +1,4 @@
-"""The searched rows, in the two layouts that kernels read."""
+"""The searched rows, in the layouts that kernels read."""
 
 from collections.abc import Hashable
 from dataclasses import replace
@@ -10,8 +10,9 @@ import pandas as pd
 
 from .._inputs import as_table, column_names
 from .._kernels.bitsets import Integers, Words
+from .._kernels.subsets import Abreast
 from .bits import pack_rows
-from .bitsets import Bitsets, pack_columns
+from .bitsets import Bitsets, lay_abreast, pack_columns
 from .target import Target, read_target
 
 MAX_KEY_COLUMNS = 62  # so that a row, a mask and the number of masks each fit an int64
@@ -70,12 +71,16 @@ class Sample:
         return Sample(self.rows[example], self.names, self.named, replace(self.target, weights=net))
 
     def in_callers_scale(self, weight: int) -> int | float:
-        scaled = weight * self.target.unit
-        return int(scaled) if self.target.unit.denominator == 1 else float(scaled)
+        unit = self.target.unit
+        return weight * unit.numerator if unit.denominator == 1 else float(weight * unit)
 
     @cached_property
     def bitsets(self) -> Bitsets:
         return pack_columns(self.rows, self.n_columns, self.target.weights)
+
+    @cached_property
+    def abreast(self) -> Abreast:
+        return lay_abreast(self.bitsets)
 
     @cached_property
     def distinct_rows(self) -> tuple[Integers, Integers]:

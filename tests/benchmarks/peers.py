@@ -61,34 +61,40 @@ def pyfwht(n_inputs, dtype):
     return min(time_in_place(choice, n_inputs, dtype) for choice in choices)
 
 
+def as_integer(bits):
+    return int.from_bytes(np.packbits(bits).tobytes(), "big")
+
+
+def greedy_bound(X, y):
+    """A score that some AND reaches; and for each class, how to score the ANDs that predict it."""
+    columns, labels = [as_integer(column) for column in X.T], as_integer(y)
+
+    def wrong(items):
+        return (reduce(and_, map(columns.__getitem__, items)) ^ labels).bit_count()
+
+    def climb(score):
+        items, scores = [], []
+        while len(scores) < 3 or scores[-1] > scores[-2]:
+            others = set(range(len(columns))) - set(items)
+            items.append(max(others, key=lambda item: score([*items, item])))
+            scores.append(score(items))
+        return max(scores[1:])
+
+    scorers = {True: lambda items: len(y) - wrong(items), False: wrong}
+    return max(map(climb, scorers.values())), scorers
+
+
 def pyfim(path):
     """The best AND's score, from each class's closed itemsets that could beat a greedy AND."""
     from fim import eclat
 
-    def as_integer(bits):
-        return int.from_bytes(np.packbits(bits).tobytes(), "big")
-
     def best_and(X, y):
-        columns, labels = [as_integer(column) for column in X.T], as_integer(y)
-
-        def right(items):
-            return len(y) - (reduce(and_, map(columns.__getitem__, items)) ^ labels).bit_count()
-
-        def greedy(measure):
-            items, scores = [], []
-            while len(scores) < 3 or scores[-1] > scores[-2]:
-                others = set(range(len(columns))) - set(items)
-                items.append(max(others, key=lambda item: measure([*items, item])))
-                scores.append(measure(items))
-            return max(scores[1:])
-
-        goals = [(y, right), (~y, lambda items: len(y) - right(items))]
-        best = max(greedy(measure) for _, measure in goals)
-        for wanted, measure in goals:
-            rows = [np.flatnonzero(row).tolist() for row in X[wanted]]
-            support = max(1, best - int((~wanted).sum()))
+        best, scorers = greedy_bound(X, y)
+        for label, score in scorers.items():
+            rows = [np.flatnonzero(row).tolist() for row in X[y == label]]
+            support = max(1, best - int((y != label).sum()))
             closed = eclat(rows, target="c", supp=-support, zmin=2)
-            best = max([best, *(measure(items) for items, _ in closed)])
+            best = max([best, *(score(items) for items, _ in closed)])
         return best
 
     with np.load(path) as table:
@@ -96,7 +102,7 @@ def pyfim(path):
 
 
 def pysubgroup(path):
-    """The best AND's score, by Apriori for each class."""
+    """The best AND's score, by Apriori for each class, above the same greedy bound."""
     import pandas as pd
     import pysubgroup as ps
 
@@ -110,13 +116,15 @@ def pysubgroup(path):
 
     def best_and(X, y):
         frame = pd.DataFrame(X).rename(columns=str)
-        selectors, scores = [ps.EqualitySelector(name, True) for name in frame], []
+        selectors = [ps.EqualitySelector(name, True) for name in frame]
+        best, _ = greedy_bound(X, y)
         for label in (True, False):
+            base = int((y != label).sum())
             parts = frame.assign(y=y), ps.BinaryTarget("y", label), selectors, TrueLessFalse(1)
-            task = ps.SubgroupDiscoveryTask(*parts, result_set_size=1, depth=X.shape[1])
-            ((quality, _),) = ps.Apriori(use_numba=False).execute(task).to_descriptions()
-            scores.append(int(quality + (y != label).sum()))
-        return max(scores)
+            limits = {"result_set_size": 1, "depth": X.shape[1], "min_quality": best - base}
+            found = ps.Apriori(use_numba=False).execute(ps.SubgroupDiscoveryTask(*parts, **limits))
+            best = max([best, *(base + int(quality) for quality, _ in found.to_descriptions())])
+        return best
 
     with np.load(path) as table:
         return best_time(partial(best_and, table["X"], table["y"]), 1)

@@ -32,7 +32,7 @@ class Ratio:
     ours: float
     baseline: str
     theirs: float | None
-    target: float | None
+    target: float
     memory: float | None = None
 
     @property
@@ -41,11 +41,10 @@ class Ratio:
 
     def cells(self):
         start = self.work, seconds(self.ours), megabytes(self.memory), self.baseline
-        target = f"{self.target:,.3g}×" if self.target and self.target < 20 else ""
-        target = target or (times(self.target) if self.target else "")
+        target = f"{round(self.target, 2):,g}×"
         if self.theirs is None:
             return *start, "did not install or finish", "", target
-        is_met = self.ratio >= (self.target or 0)
+        is_met = self.ratio >= self.target
         return *start, seconds(self.theirs), times(self.ratio), verdict(target, is_met)
 
 

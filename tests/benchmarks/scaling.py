@@ -16,7 +16,7 @@ def run():
     for work, job in [
         ("XOR scan", partial(search, *noise(1000, 34), "xor", method="exhaustive")),
         ("XOR of pairs", partial(search, *noise(2000, 40_000), "xor", max_order=2)),
-        ("Pruned AND", partial(search, *noise(600, 130), "and", negations=True)),
+        ("Pruned AND", partial(search, *noise(800, 170), "and", negations=True)),
         ("XOR by decoding", partial(search, *parity(0.09), "xor")),
     ]:
         job(time_limit=0.5)
@@ -24,7 +24,7 @@ def run():
         assert first == second
         yield Ratio(f"{work}, two threads", two, "one thread", one, 1.8)
 
-    scan = partial(search, *noise(1000, 37), "xor", method="exhaustive")
+    scan = partial(search, *noise(1000, 36), "xor", method="exhaustive")
     (one, first), (two, second) = on_dask(scan, 1), on_dask(scan, 2)
     assert first == second
     yield Ratio("XOR scan, two Dask workers", two, "one worker", one, 1.6)

@@ -58,7 +58,7 @@ def scans():
     assert one == other
     block, _ = peers.ask("fht_cpu", 16, "float32")
     work, theirs = "`noise(1000, 32)` XOR", block and block * 2**16
-    baseline = "fht-cpu, 2^16 transforms of 2^16"
+    baseline = "fht-cpu, 2^16 × 2^16"
     yield Ratio(f"{work}, exhaustive", scanned, baseline, theirs, 2.5, peak_megabytes(scan))
     yield Ratio(f"{work}, auto", pruned, "our scan", scanned, 1 / 1.2, peak_megabytes(auto))
 
@@ -72,7 +72,7 @@ def pairs():
         )
         assert result.correct == correct
         work = f"`noise(2000, 20_000)` {family.upper()}, order 2"
-        yield Ratio(work, mine, "NumPy's matrix product", theirs, 4, peak_megabytes(ours))
+        yield Ratio(work, mine, "NumPy", theirs, 4, peak_megabytes(ours))
 
 
 def best_pair_by_matrix_product(X, y, family, block=2000):
@@ -96,7 +96,7 @@ def tall():
     assert result.best.columns == other.best.columns == (3, 17, 29, 41, 55)
     memory = peak_megabytes(whole)
     assert memory <= min(2 * X.nbytes / 2**20, 12 * peak_megabytes(tenth))
-    baseline = "12 times ours on `dense(100_000)`"
+    baseline = "12 × `dense(100_000)`"
     yield Ratio("`dense(1_000_000)` AND", ours, baseline, 12 * theirs, 1, memory)
 
 

@@ -11,6 +11,8 @@ from ..._kernels.bitsets import Integers
 from ..._kernels.turn import LITERALS, TURN, Turn
 from ..problem import Problem
 
+_TURN_RECORD = np.dtype((np.record, TURN))
+
 
 @dataclass
 class Piece:
@@ -88,7 +90,7 @@ class Walk(ABC):
     def take_turn(self, piece: Piece, bar: int, winner_only: bool, budget: int) -> Report:
         problem = self.problem
         fields = piece.depth, problem.min_order, problem.max_order, bar, winner_only, budget
-        turn = np.array([(*fields, 0, 0, 0)], np.dtype((np.record, TURN)))[0]
+        turn = np.array([(*fields, 0, 0, 0)], _TURN_RECORD)[0]
         width = LITERALS + self.longest_hit(piece)
         # Where the kernel cannot raise the bar itself, it should come back soon for a higher one.
         hits = np.empty((max(16, min(4096 if winner_only else 256, 2**18 // width)), width), int)

@@ -27,4 +27,5 @@ class SubsetWalk(Walk):
         table, literals = self.problem.table, self.problem.literals
         true_rows = aligned_empty((len(piece.cursor), len(table.start)), np.uint64)
         true_rows[0] = table.start
-        walk_subsets(table, literals, piece.cursor, piece.stop, true_rows, turn, hits)
+        abreast = self.problem.sample.abreast
+        walk_subsets(table, abreast, literals, piece.cursor, piece.stop, true_rows, turn, hits)

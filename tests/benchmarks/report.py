@@ -1,0 +1,63 @@
+"""Writes what was measured into docs/speed.md, and draws it."""
+
+import os
+import platform
+import re
+from pathlib import Path
+
+import llvmlite.binding as llvm
+import numba
+from matplotlib.figure import Figure
+from rows import Pace, Ratio, Wait, times
+
+from hof_numba.plots._style import NEGATIVE, PAGE_WIDTH, POSITIVE, render
+
+ROOT = Path(__file__).parents[2]
+
+
+def write(rows):
+    parts = {"machine": machine()}
+    for kind in (Ratio, Wait, Pace):
+        lines = [kind.HEADER, ["---"] * len(kind.HEADER)]
+        lines += [row.cells() for row in rows if isinstance(row, kind)]
+        parts[kind.__name__.lower()] = "\n".join(f"| {' | '.join(line)} |" for line in lines)
+    ratios = [row for row in rows if isinstance(row, Ratio) and row.theirs]
+    picture = render(lambda: draw(ratios), "png")
+
+    page = (ROOT / "docs/speed.md").read_text("utf-8")
+    for name, text in parts.items():
+        start, end = f"<!-- {name} -->\n", "<!-- end -->"
+        page, n_places = re.subn(f"{start}.*?{end}", f"{start}{text}\n\n{end}", page, flags=re.S)
+        assert n_places == 1, name
+    (ROOT / "docs/speed.md").write_text(page, "utf-8")
+    (ROOT / "figures/speed.png").write_bytes(picture)
+
+
+def machine():
+    features = llvm.get_host_cpu_features()
+    widest = next((f for f in ("avx512bw", "avx2", "neon") if features.get(f)), "no vectors")
+    names = re.findall(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
+    return (
+        f"Measured on {os.cpu_count()} cores of {names[0] if names else platform.machine()} "
+        f"({llvm.get_host_cpu_name()}, {widest}), with Python {platform.python_version()} "
+        f"and Numba {numba.__version__}."
+    )
+
+
+def draw(ratios):
+    figure = Figure(figsize=(PAGE_WIDTH, 0.8 + 0.185 * len(ratios)))
+    ax = figure.subplots()
+    for place, row in enumerate(ratios):
+        colour = POSITIVE if row.ratio >= row.target else NEGATIVE
+        ax.plot([1, row.ratio], [place, place], color=colour, linewidth=1)
+        (ours,) = ax.plot(row.ratio, place, "o", color=colour, markersize=4)
+        (target,) = ax.plot(row.target, place, "|", color="black", markersize=8)
+        ax.text(1.25 * max(row.ratio, row.target), place, times(row.ratio), va="center")
+    labels = [f"{row.work} vs {row.baseline}".replace("`", "") for row in ratios]
+    ax.set_yticks(range(len(ratios)), labels, fontsize=7.5)
+    ax.axvline(1, color="#999999", linewidth=0.8, zorder=0)
+    ax.set(xscale="log", ylim=(len(ratios), -1), xlabel="Times as fast as the baseline")
+    ax.set_xlim(0.5, 12 * max(row.ratio for row in ratios))
+    ax.xaxis.set_major_formatter("{x:,.0f}")
+    ax.legend([ours, target], ["measured", "target"], loc="lower right")
+    return figure
