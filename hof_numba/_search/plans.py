@@ -1,17 +1,18 @@
 """Which walks answer a problem."""
 
+import numpy as np
+
 from .greedy import seed_greedily
 from .problem import Problem
 from .race import PATIENCE, Decoding, race
 from .runner import TURN_WORK, Runner
-from .sample import MAX_KEY_COLUMNS
+from .sample import MAX_KEY_COLUMNS, Sample
 from .span import Span
 from .walks import ConjunctionWalk, CoverWalk, ParityWalk, SpectrumWalk, SubsetWalk
 from .xor_classes import XorClasses
 
 _SMALL_SCAN = 200_000  # less work than to prepare anything cleverer
 _QUICK_TRY = 30_000_000
-_LEAST_ORDER_TO_MERGE = 5  # merging knows nothing of a cap on the order, which is the better bound
 _MOST_CELLS_TO_MERGE = 20_000_000
 
 
@@ -39,9 +40,8 @@ def _solve_conjunction(problem: Problem, runner: Runner) -> None:
     if merged.total < 0.98 * sample.total or 2 * len(merged.rows) < len(sample.rows):
         job = runner.start(ConjunctionWalk(problem, merged))
 
-    n_cells = len(merged.rows) * sample.n_columns
-    if problem.max_order >= _LEAST_ORDER_TO_MERGE and n_cells <= _MOST_CELLS_TO_MERGE:
-        if runner.run(job, 10 * n_cells):
+    if _suits_covers(problem, merged):
+        if runner.run(job, 10 * len(merged.rows) * sample.n_columns):  # the cost of planning
             return
         # Either walk can be the faster by far, and nothing tells which beforehand.
         rival = runner.start_beside(CoverWalk(problem, merged))
@@ -50,6 +50,15 @@ def _solve_conjunction(problem: Problem, runner: Runner) -> None:
                 return
         job = runner.start(rival.walk)  # once more, for the ties
     runner.run(job)
+
+
+def _suits_covers(problem: Problem, merged: Sample) -> bool:
+    """`CoverWalk` needs mostly rare columns, and makes no use of a tight cap on the order."""
+    if problem.max_order < 5 or len(merged.rows) * merged.n_columns > _MOST_CELLS_TO_MERGE:
+        return False
+    columns, _, everyone, _ = merged.bitsets
+    shares = np.bitwise_count(columns).sum(axis=1) / np.bitwise_count(everyone).sum()
+    return bool(np.median(np.minimum(shares, 1 - shares)) < 0.15)
 
 
 def _cheapest_scan(problem: Problem) -> SubsetWalk | SpectrumWalk:

@@ -1,5 +1,6 @@
 """Two threads beside one, and two Dask workers beside one."""
 
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 from distributed import Client, LocalCluster
@@ -14,20 +15,30 @@ search = partial(hof.search, progress=False)
 
 def run():
     for work, job in [
-        ("XOR scan", partial(search, *noise(1000, 34), "xor", method="exhaustive")),
-        ("XOR of pairs", partial(search, *noise(2000, 40_000), "xor", max_order=2)),
-        ("Pruned AND", partial(search, *noise(800, 170), "and", negations=True)),
+        ("XOR scan", partial(search, *noise(1000, 33), "xor", method="exhaustive")),
+        ("XOR of pairs", partial(search, *noise(2000, 22_000), "xor", max_order=2)),
+        ("Pruned AND", partial(search, *noise(900, 190), "and", negations=True)),
         ("XOR by decoding", partial(search, *parity(0.09), "xor")),
     ]:
         job(time_limit=0.5)
-        (one, first), (two, second) = side_by_side(*(partial(job, n_jobs=n) for n in (1, 2)))
+        alone = partial(job, n_jobs=1)
+        (one, first), (two, second), (both, _) = side_by_side(
+            alone, partial(job, n_jobs=2), partial(twice_at_once, alone), repeats=4
+        )
         assert first == second
-        yield Ratio(f"{work}, two threads", two, "one thread", one, 1.8)
+        baseline = f"one thread (the cores allow {2 * one / both:.2f}×)"
+        yield Ratio(f"{work}, two threads", two, baseline, one, 1.8)
 
     scan = partial(search, *noise(1000, 36), "xor", method="exhaustive")
     (one, first), (two, second) = on_dask(scan, 1), on_dask(scan, 2)
     assert first == second
     yield Ratio("XOR scan, two Dask workers", two, "one worker", one, 1.6)
+
+
+def twice_at_once(job):
+    """What two cores give when the threads share nothing. Virtual cores may be halves of one."""
+    with ThreadPoolExecutor(2) as pool:
+        return [future.result() for future in (pool.submit(job), pool.submit(job))]
 
 
 def on_dask(job, n_workers):

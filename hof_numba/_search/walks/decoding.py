@@ -113,8 +113,8 @@ class DecodingWalk(_PatternWalk):
         return n_stages * self.stages.solving_work + patterns * (3 + words_read / 4)
 
     def roots(self) -> list[Piece]:
-        """Rounds of stages, each about as long as all before it."""
-        rounds = np.log2(1 + self.patterns_so_far / _FIRST_ROUND).astype(int)
+        """Rounds of stages, each about three times as long as all before it."""
+        rounds = np.log2(1 + self.patterns_so_far / _FIRST_ROUND).astype(int) // 2
         edges = [0, *np.flatnonzero(np.diff(rounds)) + 1, len(rounds)]
         return list(map(self._piece, edges, edges[1:]))
 
