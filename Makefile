@@ -25,6 +25,7 @@ lint: .venv/has-lint
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
+# About a quarter of an hour, on an idle machine.
 bench: .venv/has-paper .venv/has-dask .venv/has-notebooks .venv/peers .venv/old-numpy-peers
 	$(BIN)/python tests/benchmarks/run.py
 
@@ -42,6 +43,7 @@ $(BIN)/python:
 	-$@/bin/pip install --quiet pyfwht==2.0.1
 	-$@/bin/pip install --quiet pyfim==6.28
 
+# This one needs NumPy below 2.
 .venv/old-numpy-peers: | $(BIN)/python
 	$(PYTHON) -m venv $@
 	-$@/bin/pip install --quiet pysubgroup==0.9.0

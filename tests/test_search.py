@@ -91,6 +91,17 @@ def test_columns_around_a_word_boundary(n_columns, family):
 
 
 @pytest.mark.parametrize("family", FAMILIES)
+@pytest.mark.parametrize("seed", range(230, 242))
+def test_pairs_scanned_eight_abreast_agree_with_the_twin(seed, family, monkeypatch):
+    X, y = noise([20, 150, 700][seed % 3], 19 + seed % 7, seed)
+    ours, twins = random_options(seed, X[:, :2], y)
+    ours, twins = ({**options, "min_order": 2, "max_order": 2} for options in (ours, twins))
+    expected = naive.search(X, y, family, **twins)
+    monkeypatch.setattr(plans, "_cheapest_scan", SubsetWalk)
+    assert_agrees(hof.search(X, y, family, method="exhaustive", **ours), expected)
+
+
+@pytest.mark.parametrize("family", FAMILIES)
 @pytest.mark.parametrize("copies", [32_767, 32_768, 65_536, 2**31, 2**40])
 def test_sums_too_large_for_narrow_cells(copies, family, monkeypatch):
     monkeypatch.setattr(plans, "_cheapest_scan", SpectrumWalk)

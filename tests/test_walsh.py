@@ -150,3 +150,24 @@ def test_majority_has_weight_at_odd_orders_and_is_nearly_linear():
     assert hof.walsh.weight_by_order(coefficients).tolist() == [0, 0.75, 0, 0.25]
     linear = hof.walsh_coefficients(hof.walsh.reconstruct(coefficients, top_k=3))
     assert np.flatnonzero(linear).tolist() == [1, 2, 4]
+
+
+@pytest.mark.parametrize("dtype", ["float32", "float64"])
+@pytest.mark.parametrize("n", [4, 16, 64, 2**13])
+@pytest.mark.parametrize("offset", range(0, 16, 3))
+def test_in_place_at_any_alignment(offset, n, dtype):
+    room = RNG(offset).integers(-9, 9, n + 16).astype(dtype)
+    expected, line = room.copy(), room[offset : offset + n]
+    expected[offset : offset + n] = hof.fwht(line.astype(int).astype(object))
+    assert hof.fwht(line, out=line) is line
+    assert room.tolist() == expected.tolist()
+
+
+@pytest.mark.parametrize("extreme", [2**31 - 1, -(2**31)])
+@pytest.mark.parametrize("place", [0, 70_001, -1])
+def test_one_large_integer_in_a_long_array_is_noticed(place, extreme):
+    a = np.ones(2**17, np.int32)
+    a[place] = extreme
+    assert hof.fwht(a).dtype == np.int64
+    with pytest.raises(ValueError, match="overflow"):
+        hof.fwht(a, out=a)

@@ -41,9 +41,8 @@ def _bit(words: Words, place: int) -> int:
 @helper
 def _first_bit(words: Words) -> int:
     for w in range(len(words)):
-        word = np.int64(words[w])
-        if word != 0:
-            return 64 * w + popcount(word ^ (word - 1)) - 1
+        if words[w]:
+            return 64 * w + popcount(words[w] ^ (words[w] - np.uint64(1))) - 1
     return -1
 
 
@@ -61,9 +60,9 @@ def pick_sets(
         for w in range(len(rest)):
             rest[w] = keys[rows[i], w]
         for j in range(found):
-            if_needed = np.uint64(-_bit(rest, pivots[j]))
+            if_needed = np.uint64(_bit(rest, pivots[j]))  # a branch would be a coin toss
             for w in range(len(rest)):
-                rest[w] ^= basis[j, w] & if_needed
+                rest[w] ^= basis[j, w] * if_needed
         work += 10 + 2 * found * len(rest)
         pivots[found] = _first_bit(rest)
         if pivots[found] >= 0:
