@@ -116,6 +116,22 @@ print(hof.Perceptron().fit(hof.PolynomialBasis(2).fit_transform(X), y).coef_)
     assert interpreted.stderr == ""
 
 
+def test_compiling_on_a_thread_uses_up_no_time_limit(tmp_path):
+    code = """
+import threading, time, types
+from hof_numba._kernels import jit, spectrum
+
+compiling = types.SimpleNamespace(data={"dispatcher": spectrum.fill_block})
+thread = threading.Thread(target=jit._compile_watch.on_start, args=[compiling])
+thread.start()
+thread.join()
+before = jit.running_time()
+time.sleep(0.05)
+print(jit.running_time() == before)
+"""
+    assert run(code, tmp_path).stdout.split()[-1] == "True"
+
+
 def test_importing_and_searching_load_no_heavy_library(tmp_path):
     heavy = "print(sorted({'numba', 'matplotlib', 'sklearn'} & set(sys.modules)))"
     done = run(f"import sys, hof_numba\n{heavy}\n{SMALL}\n{heavy}", tmp_path)

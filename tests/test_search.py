@@ -7,7 +7,13 @@ from tables import assert_agrees, awkward, noise, random_options
 
 import hof_numba as hof
 from hof_numba._search import plans, runner
-from hof_numba._search.walks import ConjunctionWalk, ParityWalk, SpectrumWalk, SubsetWalk
+from hof_numba._search.walks import (
+    ConjunctionWalk,
+    ParityWalk,
+    ShortParityWalk,
+    SpectrumWalk,
+    SubsetWalk,
+)
 
 FAMILIES = ["and", "or", "xor"]
 
@@ -99,6 +105,18 @@ def test_pairs_scanned_eight_abreast_agree_with_the_twin(seed, family, monkeypat
     expected = naive.search(X, y, family, **twins)
     monkeypatch.setattr(plans, "_cheapest_scan", SubsetWalk)
     assert_agrees(hof.search(X, y, family, method="exhaustive", **ours), expected)
+
+
+@pytest.mark.parametrize("seed", range(250, 290))
+def test_skipping_xors_of_rare_columns_agrees_with_the_twin(seed, monkeypatch, tiny_turns):
+    rng = np.random.default_rng(seed)
+    X, y = awkward(seed, most_columns=11)
+    X = (rng.random(X.shape) < rng.random(X.shape[1]) ** 4) ^ (X if seed % 4 == 0 else X[0])
+    ours, twins = random_options(seed, X, y)
+    ours["max_order"] = twins["max_order"] = ours["min_order"] + seed % 3
+    monkeypatch.setattr(plans, "_cheapest_scan", ShortParityWalk)
+    result = hof.search(X, y, "xor", method="exhaustive", **ours)
+    assert_agrees(result, naive.search(X, y, "xor", **twins))
 
 
 @pytest.mark.parametrize("family", FAMILIES)

@@ -93,7 +93,7 @@ def cross_validate(
     return RuleTable(pd.concat(parts, ignore_index=True)[columns])
 
 
-@dataclass
+@dataclass(eq=False)
 class _Folds:
     """All that it takes to do a fold by its number, here or on a worker."""
 

@@ -1,4 +1,4 @@
-"""Many independent searches, here or on an executor, under one time limit and one bar."""
+"""Many independent searches, here or on an executor, under one time limit and one progress bar."""
 
 import math
 import time

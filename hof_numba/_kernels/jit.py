@@ -114,6 +114,10 @@ class _CompileWatch(event.Listener):
         self.seconds = 0.0
         self._started: list[float] = []  # compiling a kernel compiles its helpers
 
+    def clock(self) -> float:
+        """It stands still while any thread compiles."""
+        return [*self._started[:1], time.monotonic()][0] - self.seconds
+
     def on_start(self, compiling: Any) -> None:
         if self._is_ours(compiling):
             if not self._started and not self.seconds:
@@ -124,9 +128,9 @@ class _CompileWatch(event.Listener):
 
     def on_end(self, compiling: Any) -> None:
         if self._is_ours(compiling):
-            started = self._started.pop()
-            if not self._started:
-                self.seconds += time.monotonic() - started
+            if len(self._started) == 1:
+                self.seconds += time.monotonic() - self._started[0]
+            self._started.pop()
 
     @staticmethod
     def _is_ours(compiling: Any) -> bool:
@@ -139,4 +143,4 @@ event.register("numba:compile", _compile_watch)
 
 def running_time() -> float:
     """A clock in seconds that does not count compiling, so that no time limit is spent on it."""
-    return time.monotonic() - _compile_watch.seconds
+    return _compile_watch.clock()

@@ -119,18 +119,35 @@ def _next_hopeful(
     return stop
 
 
+@helper
+def _first_too_weak(reach: Integers, start: int, stop: int, picks: int, lacking: int) -> int:
+    """The first child that cannot add what is lacking, even with the strongest after it."""
+    while start < stop:
+        middle = (start + stop) >> 1
+        if reach[min(middle + picks, len(reach) - 1)] - reach[middle] < lacking:
+            stop = middle
+        else:
+            start = middle + 1
+    return stop
+
+
 @kernel
 def walk_subsets(
     table: Table,
     abreast: Abreast,
     literals: Integers,
+    reach: Integers,
     cursor: Integers,
     stop: Integers,
     true_rows: Words,
     turn: Turn,
     hits: Integers,
 ) -> None:
-    """Visit every subset within the order limits. Children are places in `literals`."""
+    """Visit every subset within the order limits. Children are places in `literals`.
+
+    If `reach` is not empty, literal i changes no score by more than `reach[i + 1] - reach[i]`,
+    which falls with i. Subsets that this keeps below the bar are skipped.
+    """
     forms = len(literals) // len(table.columns)  # 2 with negations
     depth, work = turn.depth, 2 + len(table.start) // 8
     for level in range(depth):
@@ -162,5 +179,8 @@ def walk_subsets(
             depth += 1
             cursor[depth] = ((child - 1) // forms + 1) * forms
             stop[depth] = len(literals) - forms * max(0, turn.min_order - order - 1)
+            if len(reach):
+                picks, lacking = turn.max_order - order, turn.bar - score
+                stop[depth] = _first_too_weak(reach, cursor[depth], stop[depth], picks, lacking)
             turn.work += work + 10
     turn.depth = depth

@@ -26,7 +26,8 @@ class Growth:
         refit: Callable[[Floats], Fit],
         finder: RuleFinder,
     ) -> None:
-        self.bits, self.row_weights, self.refit, self.finder = bits, weights, refit, finder
+        self.bits = np.asfortranarray(bits)  # rules read whole columns
+        self.row_weights, self.refit, self.finder = weights, refit, finder
         self._set_rules([])
 
     def _set_rules(self, rules: list[Rule]) -> None:

@@ -55,10 +55,10 @@ def pack_columns(rows: Words, n_columns: int, signed_weights: Integers) -> Bitse
     return Bitsets(transposed(rows, picks, n_columns), weights, everyone, split)
 
 
-def lay_abreast(bitsets: Bitsets) -> Abreast:
-    columns, weights = bitsets.columns, np.where(bitsets.everyone, bitsets.weights, 0)
-    if columns.nbytes > _MOST_BYTES_TO_COPY:
-        columns = columns[:0]
+def lay_abreast(bitsets: Bitsets, order: Integers) -> Abreast:
+    """The columns in that order, or none if they are too many."""
+    columns = bitsets.columns[order if bitsets.columns.nbytes <= _MOST_BYTES_TO_COPY else order[:0]]
+    weights = np.where(bitsets.everyone, bitsets.weights, 0)
     blocks = aligned_empty(
         (-(-len(columns) // VECTOR_WORDS), len(weights), VECTOR_WORDS), np.uint64
     )

@@ -9,7 +9,7 @@ import os
 import pickle
 import sys
 import uuid
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -22,6 +22,7 @@ import numpy as np
 from .._kernels.vectors import aligned_empty
 
 _LOOK_UP_EVERY = 0.1  # seconds
+_PARCELS_KEPT = 4
 
 
 def check_executor(executor: Any) -> None:
@@ -122,7 +123,7 @@ class _Lacking(NamedTuple):
     worker: int
 
 
-@lru_cache(maxsize=4)
+@lru_cache(_PARCELS_KEPT)
 def _shelf(name: str) -> list:
     """Where a worker keeps the data of a parcel."""
     return []
@@ -155,17 +156,13 @@ class _Processes(_Threads):
     def __init__(self, executor: Any) -> None:
         super().__init__(executor)
         self._n_processes = self.size
-        self._parcels: dict[int, tuple[Any, _Parcel]] = {}  # the data stays, so its id does
-        self._to_deliver: dict[str, int] = {}
+        self._parcel_of = lru_cache(_PARCELS_KEPT)(_Parcel)  # data is hashed by identity
+        self._n_sent: Counter[str] = Counter()
 
     def send(self, function: Callable, data: Any, *arguments: Any) -> None:
-        if id(data) not in self._parcels:
-            self._parcels[id(data)] = data, _Parcel(data)
-        _, parcel = self._parcels[id(data)]
-        errand = _Errand(parcel, pickle.dumps((function, arguments)))
-        left = self._to_deliver.get(parcel.name, self._n_processes)
-        self._to_deliver[parcel.name] = left - 1
-        self._start(errand, with_parcel=left > 0)
+        errand = _Errand(self._parcel_of(data), pickle.dumps((function, arguments)))
+        self._n_sent[errand.parcel.name] += 1
+        self._start(errand, with_parcel=self._n_sent[errand.parcel.name] <= self._n_processes)
         self._sent.append(errand)
 
     def _start(self, errand: _Errand, with_parcel: bool) -> None:

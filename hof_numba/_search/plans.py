@@ -4,7 +4,7 @@ import numpy as np
 
 from .greedy import seed_greedily
 from .problem import Problem
-from .race import PATIENCE, Decoding, race
+from .race import PATIENCE, Decoding, by_popcounts, race
 from .runner import TURN_WORK, Runner
 from .sample import MAX_KEY_COLUMNS, Sample
 from .span import Span
@@ -13,7 +13,7 @@ from .xor_classes import XorClasses
 
 _SMALL_SCAN = 200_000  # less work than to prepare anything cleverer
 _QUICK_TRY = 30_000_000
-_MOST_CELLS_TO_MERGE = 20_000_000
+_MOST_CELLS_TO_MERGE = 20_000_000  # since planning cannot be cut short
 
 
 def solve_exhaustively(problem: Problem, runner: Runner) -> None:
@@ -54,7 +54,8 @@ def _solve_conjunction(problem: Problem, runner: Runner) -> None:
 
 def _suits_covers(problem: Problem, merged: Sample) -> bool:
     """`CoverWalk` needs mostly rare columns, and makes no use of a tight cap on the order."""
-    if problem.max_order < 5 or len(merged.rows) * merged.n_columns > _MOST_CELLS_TO_MERGE:
+    n_cells = max(len(merged.rows), 4000) * merged.n_columns  # a column costs much in itself
+    if problem.max_order < 5 or n_cells > _MOST_CELLS_TO_MERGE:
         return False
     columns, _, everyone, _ = merged.bitsets
     shares = np.bitwise_count(columns).sum(axis=1) / np.bitwise_count(everyone).sum()
@@ -62,12 +63,12 @@ def _suits_covers(problem: Problem, merged: Sample) -> bool:
 
 
 def _cheapest_scan(problem: Problem) -> SubsetWalk | SpectrumWalk:
-    by_popcounts = SubsetWalk(problem)
+    one_by_one = SubsetWalk(problem)
     n_masks = 2**problem.sample.n_columns
-    if problem.forms > 1 or n_masks > min(2**MAX_KEY_COLUMNS, 64 * by_popcounts.cost):
-        return by_popcounts
+    if problem.forms > 1 or n_masks > min(2**MAX_KEY_COLUMNS, 64 * one_by_one.cost):
+        return one_by_one
     by_transform = SpectrumWalk(problem)
-    return by_transform if by_transform.cost < by_popcounts.cost else by_popcounts
+    return by_transform if by_transform.cost < one_by_one.cost else one_by_one
 
 
 def _solve_xor(problem: Problem, runner: Runner) -> None:
@@ -75,6 +76,8 @@ def _solve_xor(problem: Problem, runner: Runner) -> None:
     if scan.cost <= _SMALL_SCAN:
         runner.run(runner.start(scan))
         return
+    if isinstance(scan, SubsetWalk):
+        scan = by_popcounts(problem)
 
     runner.stop_if_due()
     pruned = None

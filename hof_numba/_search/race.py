@@ -13,7 +13,7 @@ import numpy as np
 
 from .problem import Problem
 from .runner import TURN_WORK, Job, Runner, TakeHits
-from .walks import Decoder, DecodingWalk, LuckyWalk, SpectrumWalk, SubsetWalk, Walk
+from .walks import Decoder, DecodingWalk, LuckyWalk, ShortParityWalk, SpectrumWalk, SubsetWalk, Walk
 
 PATIENCE = 0.02  # the work that may go to each other walk, as a share of the cheapest sure one
 _MOST_SOLVING_WORK = 100_000_000  # every turn of decoding starts with it
@@ -27,7 +27,13 @@ def race(
     decoding: "Decoding | None" = None,
     take_hits: TakeHits | None = None,
 ) -> None:
-    """Prune for as long as that keeps pace with the cheapest sure walk. On noise it never does."""
+    """Finish the search, with the scouts at work between ever longer steps.
+
+    1. Go on with `pruned`, if given, while it keeps pace with the cheaper *sure* walk: the scan, or
+       decoding. On noise it never does.
+    2. Start that sure walk.
+    3. If it is the scan, change to decoding once a higher bar has made that far cheaper.
+    """
     job, low_orders = pruned or runner.start(scan, take_hits), _LowOrders(runner)
     sure: Walk = scan
     cost: float = scan.cost
@@ -57,6 +63,11 @@ def race(
             job = runner.start(sure, take_hits)
 
 
+def by_popcounts(problem: Problem) -> SubsetWalk:
+    can_skip = problem.is_xor and 2 <= problem.max_order <= ShortParityWalk.MOST_ORDER
+    return ShortParityWalk(problem) if can_skip else SubsetWalk(problem)
+
+
 class _LowOrders:
     """Scouts the short rules, one order after another."""
 
@@ -66,7 +77,7 @@ class _LowOrders:
     def catch_up(self, allowed: float) -> None:
         problem = self.runner.board.problem
         while self.order < problem.max_order:
-            walk = SubsetWalk(replace(problem, min_order=self.order, max_order=self.order))
+            walk = by_popcounts(replace(problem, min_order=self.order, max_order=self.order))
             if self.work + walk.cost > allowed:
                 return
             self.work += self.runner.scout(walk)

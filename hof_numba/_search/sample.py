@@ -80,7 +80,7 @@ class Sample:
 
     @cached_property
     def abreast(self) -> Abreast:
-        return lay_abreast(self.bitsets)
+        return lay_abreast(self.bitsets, np.arange(self.n_columns))
 
     @cached_property
     def distinct_rows(self) -> tuple[Integers, Integers]:

@@ -6,7 +6,7 @@ from .covers import CoverWalk
 from .decoding import Decoder, DecodingWalk, LuckyWalk
 from .parities import ParityWalk
 from .spectrum import SpectrumWalk
-from .subsets import SubsetWalk
+from .subsets import ShortParityWalk, SubsetWalk
 
 __all__ = [
     "ConjunctionWalk",
@@ -16,6 +16,7 @@ __all__ = [
     "LuckyWalk",
     "ParityWalk",
     "Piece",
+    "ShortParityWalk",
     "SpectrumWalk",
     "SubsetWalk",
     "Walk",
