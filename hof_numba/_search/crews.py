@@ -8,6 +8,7 @@ import copy
 import os
 import pickle
 import sys
+import threading
 import uuid
 from collections import Counter, deque
 from collections.abc import Callable
@@ -91,14 +92,14 @@ class _OwnThreads(_Threads):
 
 
 def _wait(future: Any, must_stop: Callable[[], bool]) -> Any:
-    while True:
-        try:
-            return future.result(_LOOK_UP_EVERY)
-        except TimeoutError:
-            if future.done():
-                return future.result()
+    # Not `result(timeout)`: Dask's can fail if the answer comes just as the time runs out.
+    if not future.done():
+        is_done = threading.Event()
+        future.add_done_callback(lambda _: is_done.set())
+        while not is_done.wait(_LOOK_UP_EVERY):
             if must_stop():
                 return None
+    return future.result()
 
 
 class _Parcel:

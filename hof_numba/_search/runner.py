@@ -44,15 +44,19 @@ class Job:
         return min(1.0, max(self.share_of_tree, self.work / (self.cost or math.inf)))
 
     @property
+    def size(self) -> int:
+        """The work that the job is known to take, at least."""
+        return max(self.work, self.walk.cost or 0)
+
+    @property
     def width(self) -> int:
         """How many turns to have under way. A short job stays in one piece and starts no thread."""
-        at_least = max(self.work, self.walk.cost or 0)
-        return max(min(32, 1 + 2 * at_least // TURN_WORK), min(256, self.work // (25 * TURN_WORK)))
+        return max(min(32, 1 + 2 * self.size // TURN_WORK), min(256, self.work // (25 * TURN_WORK)))
 
     @property
     def turn_work(self) -> int:
         """Longer turns for a long job, since a turn on another machine costs milliseconds."""
-        return min(4 * TURN_WORK, max(TURN_WORK, self.work // 100))
+        return min(4 * TURN_WORK, max(TURN_WORK, self.size // 100))
 
     def bound(self) -> int:
         """A score that no subset still to be visited beats."""

@@ -30,7 +30,7 @@ def in_place(cells):
 def transform(peer, n_inputs, dtype, target_by_threads):
     theirs, ours = [], {threads: [] for threads in target_by_threads}
     all_threads = numba.get_num_threads()
-    for _ in range(3):  # in turns, so that a slow spell of the machine falls on both
+    for _ in range(5):  # in turns, so that a slow spell of the machine falls on both
         theirs.append(peers.ask(peer.replace("-", "_"), n_inputs, dtype))
         for threads, timings in ours.items():
             numba.set_num_threads(min(threads, all_threads))

@@ -7,7 +7,7 @@ import numba
 import numpy as np
 from inputs import dense, noise, parity
 from rows import Pace
-from timing import side_by_side
+from timing import best_time, side_by_side
 
 import hof_numba as hof
 from hof_numba._kernels.subsets import weigh_extensions
@@ -40,7 +40,7 @@ def beside_popcounts(work, job, n_words):
 
 
 def beside_one_pass(work, job, n_cells, cells, repeats):
-    (ours, _), (limit, _) = side_by_side(job, partial(touch, cells), repeats=repeats)
+    ours, limit = best_time(job, repeats)[0], best_time(partial(touch, cells), 3 * repeats)[0]
     return Pace(work, "cells, beside one pass", n_cells / ours, len(cells) / limit)
 
 

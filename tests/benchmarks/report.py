@@ -50,14 +50,17 @@ def draw(ratios):
     for place, row in enumerate(ratios):
         colour = POSITIVE if row.ratio >= row.target else NEGATIVE
         ax.plot([1, row.ratio], [place, place], color=colour, linewidth=1)
-        (ours,) = ax.plot(row.ratio, place, "o", color=colour, markersize=4)
-        (target,) = ax.plot(row.target, place, "|", color="black", markersize=8)
+        ax.plot(row.ratio, place, "o", color=colour, markersize=4)
+        ax.plot(row.target, place, "|", color="black", markersize=8)
         ax.text(1.25 * max(row.ratio, row.target), place, times(row.ratio), va="center")
     labels = [f"{row.work} vs {row.baseline}".replace("`", "") for row in ratios]
     ax.set_yticks(range(len(ratios)), labels, fontsize=7.5)
     ax.axvline(1, color="#999999", linewidth=0.8, zorder=0)
     ax.set(xscale="log", ylim=(len(ratios), -1), xlabel="Times as fast as the baseline")
-    ax.set_xlim(0.5, 12 * max(row.ratio for row in ratios))
+    ax.set_xlim(0.5, 20 * max(row.ratio for row in ratios))
     ax.xaxis.set_major_formatter("{x:,.0f}")
-    ax.legend([ours, target], ["measured", "target"], loc="lower right")
+    keys = {"met": ("o", POSITIVE), "missed": ("o", NEGATIVE), "target": ("|", "black")}
+    for label, (marker, colour) in keys.items():
+        ax.plot([], [], marker, color=colour, label=label)
+    ax.legend(loc="lower right")
     return figure

@@ -1,6 +1,7 @@
 """Two threads beside one, and two Dask workers beside one."""
 
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from functools import partial
 
 from distributed import Client, LocalCluster
@@ -30,7 +31,11 @@ def run():
         yield Ratio(f"{work}, two threads", two, baseline, one, 1.8)
 
     scan = partial(search, *noise(1000, 36), "xor", method="exhaustive")
-    (one, first), (two, second) = on_dask(scan, 1), on_dask(scan, 2)
+    with dask_client(1) as one_worker, dask_client(2) as two_workers:
+        jobs = [partial(scan, executor=client) for client in (one_worker, two_workers)]
+        for job in jobs:
+            job(time_limit=4)  # the workers load their kernels
+        (one, first), (two, second) = side_by_side(*jobs)
     assert first == second
     yield Ratio("XOR scan, two Dask workers", two, "one worker", one, 1.6)
 
@@ -41,8 +46,8 @@ def twice_at_once(job):
         return [future.result() for future in (pool.submit(job), pool.submit(job))]
 
 
-def on_dask(job, n_workers):
+@contextmanager
+def dask_client(n_workers):
     settings = {"threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}
     with LocalCluster(n_workers=n_workers, **settings) as cluster, Client(cluster) as client:
-        job(executor=client, time_limit=5)  # the workers load their kernels
-        return best_time(partial(job, executor=client), 1)
+        yield client

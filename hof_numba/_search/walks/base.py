@@ -22,6 +22,9 @@ class Piece:
     cursor: Integers
     stop: Integers
 
+    # Without a limit, the end of a walk would be split into hundreds of crumbs.
+    splits_left = 5
+
     @property
     def is_over(self) -> bool:
         return self.depth == -1
@@ -33,12 +36,13 @@ class Piece:
     def split(self) -> "Piece | None":
         """Give away half the children of the shallowest level that has any: they are largest."""
         levels = self.open_levels()
-        if not levels:
+        if not levels or not self.splits_left:
             return None
         level = levels[0]
         cursor, stop = int(self.cursor[level]), int(self.stop[level])
         if len(levels) == 1 and stop - cursor == 1:
             return None
+        self.splits_left -= 1
         other = copy.deepcopy(self)
         other.depth = level
         other.cursor[level] = self.stop[level] = (cursor + stop) // 2
@@ -97,5 +101,5 @@ class Walk(ABC):
         share_before = self.share(piece)
         self.advance(piece, turn, hits)
         depth, _, _, bar, _, _, work, tie_work, n_hits = turn.item()
-        piece.depth = depth
+        piece.depth, piece.splits_left = depth, 2  # what outlasts a turn is worth splitting
         return Report(piece, hits[:n_hits], work, bar, tie_work, share_before - self.share(piece))
