@@ -31,7 +31,8 @@ bench: .venv/has-paper .venv/has-dask .venv/has-notebooks .venv/peers .venv/old-
 
 notebooks: figures .venv/has-notebooks  ## run the lessons again, and keep their outputs
 	HOF_NUMBA_STILL_PICTURES=1 $(BIN)/jupyter nbconvert --to notebook --execute --inplace \
-		--ExecutePreprocessor.record_timing=False notebooks/*.ipynb
+		--ExecutePreprocessor.record_timing=False \
+		--ExecutePreprocessor.store_widget_state=False notebooks/*.ipynb
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

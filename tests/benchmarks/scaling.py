@@ -7,7 +7,7 @@ from functools import partial
 from distributed import Client, LocalCluster
 from inputs import noise, parity
 from rows import Ratio
-from timing import best_time, side_by_side
+from timing import side_by_side
 
 import hof_numba as hof
 
