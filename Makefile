@@ -25,7 +25,7 @@ lint: .venv/has-lint
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
-# About a quarter of an hour, on an idle machine.
+# About twenty minutes, on an idle machine.
 bench: .venv/has-paper .venv/has-dask .venv/has-notebooks .venv/peers .venv/old-numpy-peers
 	$(BIN)/python tests/benchmarks/run.py
 
