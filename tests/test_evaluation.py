@@ -114,8 +114,8 @@ def test_p_values_on_noise_are_not_too_small_even_with_cuts_that_see_the_labels(
 
 def test_shuffles_cut_short_count_against_the_rule():
     X, _ = noise(300, 70)
-    test = hof.permutation_test(
-        X, X[:, 0] ^ X[:, 1], "xor", n_permutations=3, max_order=None, time_limit=0.2
-    )
+    # With flips, since a fast machine proves in time that no shuffle has a perfect XOR.
+    y = X[:, 0] ^ X[:, 1] ^ (np.arange(300) % 7 == 0)
+    test = hof.permutation_test(X, y, "xor", n_permutations=3, max_order=None, time_limit=0.5)
     assert (test.exact, test.p_value) == (False, 1)
     assert "cut short" in test._repr_html_()
