@@ -110,12 +110,3 @@ def test_p_values_on_noise_are_not_too_small_even_with_cuts_that_see_the_labels(
     p_values = np.array([test.p_value for test in tests])
     assert (p_values <= 0.1).mean() <= 0.2
     assert p_values.mean() > 0.42
-
-
-def test_shuffles_cut_short_count_against_the_rule():
-    X, _ = noise(300, 70)
-    # With flips, since a fast machine proves in time that no shuffle has a perfect XOR.
-    y = X[:, 0] ^ X[:, 1] ^ (np.arange(300) % 7 == 0)
-    test = hof.permutation_test(X, y, "xor", n_permutations=3, max_order=None, time_limit=0.5)
-    assert (test.exact, test.p_value) == (False, 1)
-    assert "cut short" in test._repr_html_()

@@ -13,6 +13,7 @@ from scipy import sparse
 from tables import awkward, noise
 
 import hof_numba as hof
+from hof_numba._evaluation import chance, repeats
 from hof_numba._search import options, progress, runner
 
 FAMILIES = ["and", "or", "xor"]
@@ -22,7 +23,7 @@ HOPELESS = noise(400, 60)
 @pytest.fixture(autouse=True)
 def fake_clock(monkeypatch):
     ticks = itertools.count()
-    for module in (options, progress, runner):
+    for module in (chance, options, progress, repeats, runner):
         monkeypatch.setattr(module, "running_time", lambda: next(ticks) / 10)
 
 
@@ -61,6 +62,15 @@ def test_a_search_cut_short_says_so_everywhere():
         assert "not proved" in repr(shown)
         assert "not proved" in shown._repr_html_()
     assert comparison["exact"].tolist() == [True, True, False, False, False]
+
+
+def test_shuffles_cut_short_count_against_the_rule():
+    X, _ = HOPELESS
+    y = X[:, 0] ^ X[:, 1] ^ (np.arange(400) % 7 == 0)  # decoding soon rules out a perfect score
+    test = hof.permutation_test(X, y, "xor", n_permutations=3, max_order=None, time_limit=48)
+    assert test.null_distribution.max() < test.observed.accuracy
+    assert (test.exact, test.p_value) == (False, 1)
+    assert "cut short" in test._repr_html_()
 
 
 def test_short_rules_are_seen_before_time_runs_out():
