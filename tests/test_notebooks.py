@@ -39,6 +39,7 @@ def test_the_notebook_is_committed_with_clean_outputs(path):
         for out in c.outputs
     ]
     assert not re.search(r"site-packages|(?<![\w.])/(home|Users|tmp|root|work)/", " ".join(shown))
+    assert "cut short" not in " ".join(shown)
     assert "widget-view" not in path.read_text()
     assert path.stat().st_size < 1_500_000
 

@@ -9,7 +9,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from .._inputs import as_labels, as_table
-from .._search.api import compare
+from .._search.api import compare, search
 from .._search.problem import FAMILIES
 from .._search.target import read_target
 from .._text import for_html, for_plot
@@ -43,6 +43,7 @@ def threshold_explorer(
     sliders = {name: _slider(found) for name, found in cuts.items()}
     controls = row(columns, sliders[columns.value])
     trails: dict[Any, dict[float, pd.DataFrame]] = defaultdict(dict)
+    search([[0, 1], [1, 1]], [0, 1], "and")  # starting Numba could use up the first time limit
 
     def draw(figure: Figure) -> str:
         name, cut = columns.value, sliders[columns.value].value
