@@ -26,7 +26,7 @@ lint: .venv/has-lint
 	$(BIN)/mypy
 
 # About twenty minutes, on an idle machine.
-bench: .venv/has-paper .venv/has-dask .venv/has-notebooks .venv/peers .venv/old-numpy-peers
+bench: .venv/has-paper .venv/has-test .venv/has-dask .venv/has-notebooks .venv/peers .venv/old-numpy-peers
 	$(BIN)/python tests/benchmarks/run.py
 
 notebooks: figures .venv/has-notebooks  ## run the lessons again, and keep their outputs

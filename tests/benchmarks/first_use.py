@@ -4,8 +4,8 @@ import tempfile
 from functools import partial
 from pathlib import Path
 
-from inputs import noise
 from rows import Wait
+from tables import noise
 from timing import best_time, in_new_process
 
 import hof_numba as hof
@@ -32,7 +32,9 @@ def run():
         assert "compiling" in said
         yield Wait("The very first `compare` of Heart, with compiling", taken, 20, memory)
 
-        yield waiting("`hof-numba paper`", command("paper", "--out", folder), None)
+        main_job = waiting("`hof-numba paper`", command("paper", "--out", folder), None)
+        assert main_job.memory < 1000
+        yield main_job
         X, y = hof.datasets.load("adult")
         X.assign(income=y).to_csv(path := Path(folder) / "adult.csv", index=False)
         code = command("search", str(path), "--target", "income")

@@ -1,6 +1,7 @@
-"""The tables that the benchmarks search."""
+"""The tables that the benchmarks search, beside those of the tests."""
 
 import numpy as np
+from tables import planted_parity
 
 import hof_numba as hof
 
@@ -11,17 +12,9 @@ def dense(n_rows):
     return X, X[:, [3, 17, 29, 41, 55]].all(axis=1) ^ (rng.random(n_rows) < 0.2)
 
 
-def noise(n_rows, n_columns):
-    rng = np.random.default_rng(0)
-    return rng.random((n_rows, n_columns)) < 0.5, rng.random(n_rows) < 0.5
-
-
 def parity(flipped):
     """An XOR of 20 among 64 fair coins on 2,000 rows, with a share of the labels flipped."""
-    rng = np.random.default_rng(0)
-    X, columns = rng.random((2000, 64)) < 0.5, rng.choice(64, 20, replace=False)
-    flips = rng.permutation(2000) < flipped * 2000
-    return X, np.logical_xor.reduce(X[:, columns], axis=1) ^ flips
+    return planted_parity(2000, 64, 20, flipped)[:2]
 
 
 def adult():

@@ -5,8 +5,9 @@ from functools import partial
 
 import numba
 import numpy as np
-from inputs import dense, noise, parity
+from inputs import dense, parity
 from rows import Pace
+from tables import noise
 from timing import best_time, side_by_side
 
 import hof_numba as hof

@@ -5,8 +5,9 @@ from contextlib import contextmanager
 from functools import partial
 
 from distributed import Client, LocalCluster
-from inputs import noise, parity
+from inputs import parity
 from rows import Ratio
+from tables import noise
 from timing import side_by_side
 
 import hof_numba as hof

@@ -4,8 +4,9 @@ from functools import partial
 
 import numpy as np
 import peers
-from inputs import adult, dense, noise, parity
+from inputs import adult, dense, parity
 from rows import Ratio, Wait
+from tables import noise
 from timing import best_time, peak_megabytes, side_by_side
 
 import hof_numba as hof
