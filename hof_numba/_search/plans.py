@@ -13,6 +13,8 @@ from .xor_classes import XorClasses
 
 _SMALL_SCAN = 200_000  # less work than to prepare anything cleverer
 _QUICK_TRY = 30_000_000
+_LEAST_ORDER_TO_MERGE = 5
+_RARE_SHARE = 0.15
 _MOST_CELLS_TO_MERGE = 20_000_000  # since planning cannot be cut short
 
 
@@ -55,11 +57,11 @@ def _solve_conjunction(problem: Problem, runner: Runner) -> None:
 def _suits_covers(problem: Problem, merged: Sample) -> bool:
     """`CoverWalk` needs mostly rare columns, and makes no use of a tight cap on the order."""
     n_cells = max(len(merged.rows), 4000) * merged.n_columns  # a column costs much in itself
-    if problem.max_order < 5 or n_cells > _MOST_CELLS_TO_MERGE:
+    if problem.max_order < _LEAST_ORDER_TO_MERGE or n_cells > _MOST_CELLS_TO_MERGE:
         return False
     columns, _, everyone, _ = merged.bitsets
     shares = np.bitwise_count(columns).sum(axis=1) / np.bitwise_count(everyone).sum()
-    return bool(np.median(np.minimum(shares, 1 - shares)) < 0.15)
+    return bool(np.median(np.minimum(shares, 1 - shares)) < _RARE_SHARE)
 
 
 def _cheapest_scan(problem: Problem) -> SubsetWalk | SpectrumWalk:

@@ -77,6 +77,7 @@ class Problem:
 
     def extended(self, rows: Words, literal: int) -> Words:
         """Where a subset true on `rows` is true once the literal joins it."""
+        # Not through `literal_rows`, whose arrays would slow a small search.
         column = self.table.columns[literal >> 1]
         is_flipped = not self.is_xor and literal & 1 != self.complement
         return self.join(rows, ~column if is_flipped else column)
