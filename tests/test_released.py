@@ -1,0 +1,65 @@
+"""What was released keeps working. Each folder of `released/` was written by that release."""
+
+import functools
+import json
+from pathlib import Path
+
+import pytest
+from released import interface
+from released.programs import PROGRAMS, STORED, facts, plain
+
+import hof_numba as hof
+
+
+def recorded(title):
+    cases = [
+        pytest.param(name, value, id=f"{path.parent.name} {name}")
+        for path in sorted(Path(__file__).parent.glob(f"released/*/{title}.json"))
+        for name, value in json.loads(path.read_text()).items()
+    ]
+    assert cases
+    return pytest.mark.parametrize(("name", "released"), cases)
+
+
+def assert_keeps(now, released):
+    """The same, but that a table may gain columns, and a dict keys."""
+    if isinstance(released, dict):
+        for key, value in released.items():
+            assert_keeps(now[key], value)
+    elif isinstance(released, list):
+        for pair in zip(now, released, strict=True):
+            assert_keeps(*pair)
+    else:
+        assert now == (pytest.approx(released, 1e-9) if isinstance(released, float) else released)
+
+
+@recorded("names")
+def test_names_parameters_and_defaults(name, released):
+    now = interface.parameters(dict(interface.public_objects())[name])
+    by_position = [parameter for parameter in released if "POSITIONAL" in parameter]
+    assert now[: len(by_position)] == by_position
+    assert set(released) <= set(now)
+    assert all(" = " in added or "VAR_" in added for added in set(now) - set(released))
+
+
+@recorded("flags")
+def test_flags(name, released):
+    now = flags_now()[name]
+    assert set(released["choices"] or ()) <= set(now["choices"] or released["choices"] or ())
+    assert (now["default"], now["nargs"]) == (released["default"], released["nargs"])
+    assert now["required"] <= released["required"]
+
+
+flags_now = functools.cache(interface.flags)
+
+
+@recorded("answers")
+def test_answers(name, released):
+    assert_keeps(plain(PROGRAMS[name]()), released)
+
+
+@recorded("stored")
+def test_stored_results_open_whole(name, released):
+    result = hof.SearchResult.from_dict(released["dict"])
+    assert_keeps(plain([facts(result, STORED[name][0]), result.to_frame()]), released["facts"])
+    assert hof.SearchResult.from_dict(json.loads(json.dumps(result.to_dict()))) == result
