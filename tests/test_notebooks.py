@@ -14,11 +14,15 @@ NOTEBOOKS = sorted((Path(__file__).parents[1] / "notebooks").glob("*.ipynb"))
 ANSWER = re.compile(r"<details>.*?```python\n(.*?)```.*?</details>", re.DOTALL)
 
 
+def answers_in(notebook):
+    prose = "\n".join(cell.source for cell in notebook.cells if cell.cell_type == "markdown")
+    return ANSWER.findall(prose)
+
+
 @pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
 def test_the_notebook_and_its_answers_run(path, tmp_path):
     notebook = nbformat.read(path, as_version=4)
-    prose = "\n".join(cell.source for cell in notebook.cells if cell.cell_type == "markdown")
-    answers = ANSWER.findall(prose)
+    answers = answers_in(notebook)
     assert answers
     notebook.cells += [nbformat.v4.new_code_cell(answer) for answer in answers]
     NotebookClient(notebook, resources={"metadata": {"path": tmp_path}}).execute()
