@@ -1,5 +1,6 @@
 """How every estimator takes tables: columns are noted at `fit`, and matched by name after."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -7,12 +8,13 @@ import pandas as pd
 from numpy.typing import NDArray
 from sklearn.base import BaseEstimator
 from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import check_array, check_is_fitted, column_or_1d
+from sklearn.utils.validation import check_array, check_is_fitted, column_or_1d, has_fit_parameter
 
 from ._inputs import (
     as_labels,
     as_table,
     column_names,
+    is_ordered,
     is_sparse,
     label_codes,
     listed,
@@ -39,12 +41,14 @@ class TableEstimator(BaseEstimator):
             del self.feature_names_in_
         return table
 
-    def _later_table(self, X: Any) -> Any:
+    def _later_table(self, X: Any, places: Sequence[int] | None = None) -> Any:
+        """The columns seen at `fit`, in that order; or only those at these places."""
         check_is_fitted(self)
         table = _dense_table(X)
         if isinstance(table, pd.DataFrame):
             if self._named or set(self._columns) == set(table.columns):
-                return select_columns(table, self._columns)
+                names = self._columns if places is None else [self._columns[j] for j in places]
+                return select_columns(table, names)
         elif hasattr(self, "feature_names_in_") and table.shape[1] == self.n_features_in_:
             warn("X has no column names, so its columns are taken in the order seen at fit.")
         if table.shape[1] != self.n_features_in_:
@@ -52,7 +56,7 @@ class TableEstimator(BaseEstimator):
                 f"X has {table.shape[1]} features, but {type(self).__name__} is expecting "
                 f"{self.n_features_in_} features as input."
             )
-        return table
+        return table if places is None else pd.DataFrame(table).iloc[:, list(places)]
 
     def _input_names(self, given: Any = None) -> list[str]:
         """What to call the input columns: as given, else as at `fit`, else x0, x1, ..."""
@@ -127,12 +131,21 @@ def read_y(y: Any, X: Any) -> pd.Series:
 def read_classes(y: Any, X: Any, counted: Any = slice(None)) -> tuple[NDArray, NDArray]:
     """For the rows that are counted, each one's place among the classes; and the classes."""
     labels = read_y(y, X).iloc[counted]
+    if is_ordered(labels):  # scikit-learn's scorers take `classes_` to be sorted, whatever y says
+        labels = labels.cat.as_unordered()
     if labels.dtype.kind == "f":
         check_classification_targets(labels)
     codes, classes = label_codes(labels)
     if len(classes) < 2:
         raise ValueError(f"y has only one class, {listed(classes)}. Training needs at least two.")
     return codes, pd.Series(classes).to_numpy()
+
+
+def weights_for(transformer: Any, weights: NDArray | None) -> dict[str, NDArray]:
+    """The keyword arguments that give `fit` the weights, if they matter and it takes them."""
+    if weights is None or np.ptp(weights) == 0:
+        return {}
+    return {"sample_weight": weights} if has_fit_parameter(transformer, "sample_weight") else {}
 
 
 def distinct_names(names: list[str]) -> NDArray[np.object_]:

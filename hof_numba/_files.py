@@ -1,6 +1,7 @@
 """Writing results so that a failure leaves no file half written."""
 
 import os
+import uuid
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -15,14 +16,25 @@ def write_files(contents: Mapping[Path, bytes]) -> list[Path]:
     try:
         for path, content in contents.items():
             path.parent.mkdir(parents=True, exist_ok=True)
-            drafts[path] = path.with_name(f".{path.name}.{os.getpid()}.part")
+            drafts[path] = path.with_name(f".{uuid.uuid4().hex}.part")
             drafts[path].write_bytes(content)
         for path, draft in drafts.items():
             draft.replace(path)
+    except OSError as error:  # it names the draft, or no file at all
+        failure = type(error)(f"Cannot write {path}: {error.strerror or error}.")
+        failure.errno = error.errno
+        raise failure from error
     finally:
         for draft in drafts.values():
             draft.unlink(missing_ok=True)
     return list(contents)
+
+
+def is_same_file(path: Path, other: Path) -> bool:
+    """Also through links, and where the file system ignores letter case."""
+    if path.exists() and other.exists():
+        return path.samefile(other)
+    return path.resolve() == other.resolve()
 
 
 def check_folder(folder: Path) -> None:

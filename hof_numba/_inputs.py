@@ -9,6 +9,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from ._frames import to_pandas
+
 
 def plain(value: Any) -> Any:
     """A NumPy scalar as the Python value that prints and stores better."""
@@ -52,12 +54,7 @@ def is_sparse(X: Any) -> bool:
 
 def as_table(X: Any) -> Any:
     """`X` as a DataFrame with distinct names, a 2-D array, or the sparse matrix that it is."""
-    library = type(X).__module__.partition(".")[0]
-    if library == "polars" and hasattr(X, "get_columns"):
-        X = pd.DataFrame({column.name: _from_polars(column) for column in X.get_columns()})
-    elif library == "pyarrow" and hasattr(X, "column_names"):
-        X = X.to_pandas()
-
+    X = to_pandas(X)
     if isinstance(X, pd.DataFrame):
         if not X.columns.is_unique:
             repeated = listed(X.columns[X.columns.duplicated()].unique())
@@ -82,10 +79,9 @@ def _as_array(values: Any) -> NDArray:
     return array if array.dtype.isnative else array.astype(array.dtype.newbyteorder("="))
 
 
-def _from_polars(column: Any) -> Any:
-    if type(column.dtype).__name__ == "Enum":
-        return pd.Categorical(column.to_list(), column.dtype.categories.to_list(), ordered=True)
-    return column.to_numpy()
+def rows_of(X: Any, table: Any) -> Any:
+    """What `y` and the weights must line up with. Only the caller's own frame has a real index."""
+    return X if isinstance(X, pd.DataFrame) else np.empty((table.shape[0], 0))
 
 
 def column_names(table: Any) -> tuple[Hashable, ...]:
@@ -103,24 +99,22 @@ def select_columns(frame: pd.DataFrame, names: Sequence[Hashable]) -> pd.DataFra
 
 
 def as_column(name: str, values: Any, X: Any) -> pd.Series:
-    """`y` or `sample_weight` as a Series, checked to line up with the rows of the caller's `X`."""
-    if isinstance(values, pd.DataFrame) and values.shape[1] == 1:
-        values = values.iloc[:, 0]
-    if isinstance(values, pd.Series):
-        column = values
-    elif isinstance(values, pd.Index | pd.api.extensions.ExtensionArray):
-        column = pd.Series(values)
-    else:
-        array = _as_array(values)
+    """`y` or `sample_weight` as a Series, checked to line up with `X`, which is from `rows_of`."""
+    has_index = isinstance(values, pd.Series | pd.DataFrame)
+    if isinstance(values, pd.Index | pd.api.extensions.ExtensionArray):
+        values = pd.Series(values)
+    column = to_pandas(values)
+    if isinstance(column, pd.DataFrame) and column.shape[1] == 1:
+        column = column.iloc[:, 0]
+    if not isinstance(column, pd.Series):
+        array = _as_array(column)
         if array.ndim == 0 or array.shape[1:] not in ((), (1,)):
             raise ValueError(f"{name} must have one value a row, but has shape {array.shape}.")
         column = pd.Series(array.ravel(), copy=False, name=getattr(values, "name", None) or None)
 
-    n_rows = X.shape[0] if hasattr(X, "shape") else len(X)
-    if len(column) != n_rows:
-        raise ValueError(f"X has {n_rows:,} rows but {name} has {len(column):,}.")
-    both_indexed = isinstance(X, pd.DataFrame) and isinstance(values, pd.Series)
-    if both_indexed and not X.index.equals(values.index):
+    if len(column) != len(X):
+        raise ValueError(f"X has {len(X):,} rows but {name} has {len(column):,}.")
+    if has_index and isinstance(X, pd.DataFrame) and not X.index.equals(column.index):
         raise ValueError(
             f"X and {name} have different indexes, so their rows may not match. "
             f"Use {name}.loc[X.index] to match by index, or {name}.to_numpy() by position."
@@ -168,11 +162,18 @@ def sorted_values(column: pd.Series) -> list[Any]:
     return sorted(map(plain, column.dropna().unique()), key=_ranking(column))
 
 
+def looks_like_a_quantity(labels: Sequence[Any]) -> bool:
+    """Whether distinct labels are amounts, such as prices, and not the names of classes."""
+    if len(labels) <= 2 or not all(isinstance(label, numbers.Real) for label in labels):
+        return False
+    return len(labels) > 20 or any(label % 1 for label in labels)
+
+
 def label_codes(labels: pd.Series) -> tuple[NDArray[np.intp], list[Any]]:
     """Each row's place among the sorted labels, and those labels. None may be missing."""
     if labels.dtype == bool and 0 < np.count_nonzero(flags := labels.to_numpy()) < len(flags):
         return flags.astype(np.intp), [False, True]
-    codes, uniques = pd.factorize(labels.array)
+    codes, uniques = pd.factorize(labels)
     values, rank = [plain(value) for value in uniques], _ranking(labels)
     order = sorted(range(len(values)), key=lambda code: rank(values[code]))
     return np.argsort(order)[codes], [values[code] for code in order]

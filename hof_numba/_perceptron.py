@@ -9,7 +9,7 @@ from sklearn.base import ClassifierMixin
 from sklearn.exceptions import ConvergenceWarning
 
 from ._estimators import TableEstimator, as_floats, read_classes
-from ._inputs import check_integer, listed
+from ._inputs import check_integer, listed, rows_of
 from ._kernels.bitsets import Integers
 from ._kernels.perceptron import Floats, score_rows, train
 from ._memory import check_fits
@@ -63,7 +63,7 @@ class Perceptron(ClassifierMixin, TableEstimator):
         """Train from zero weights."""
         check_integer("max_passes", self.max_passes, least=1)
         values = as_floats(self._first_table(X))
-        codes, classes = read_classes(y, X if isinstance(X, pd.DataFrame) else values)
+        codes, classes = read_classes(y, rows_of(X, values))
         positives = [1] if len(classes) == 2 else range(len(classes))
         runs = {c: self._train(values, np.where(codes == c, 1.0, -1.0)) for c in positives}
 

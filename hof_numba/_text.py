@@ -10,6 +10,14 @@ from typing import Any
 
 import pandas as pd
 
+# What a score is called: without class weights, with "balanced", and with a dict of them.
+ACCURACY, BALANCED_ACCURACY, WEIGHTED_ACCURACY = MEASURES = (
+    "accuracy",
+    "balanced accuracy",
+    "weighted accuracy",
+)
+NOT_SEARCHED = "not searched: time ran out"
+
 _PACKAGE_FOLDER = str(Path(__file__).parent)
 _LATEX = {
     **{special: "\\" + special for special in "&%$#_{}"},
@@ -37,6 +45,20 @@ def wants_still_output() -> bool:
 
 def counted(n: int, noun: str) -> str:
     return f"{n:,} {noun}{'s' * (n != 1)}"
+
+
+def score_in_words(share: float, measure: str) -> str:
+    return f"{share:.1%} {'right' if measure == ACCURACY else measure}"
+
+
+def baseline_in_words(measure: str) -> str:
+    """Under class weights, the best constant answer need not be the majority."""
+    return "the majority class" if measure == ACCURACY else "a constant answer"
+
+
+def amount(weight: float) -> str:
+    """A number of rows, or their weight."""
+    return f"{weight:,}" if isinstance(weight, int) else f"{weight:,.6g}"
 
 
 def for_html(text: Any) -> str:

@@ -45,7 +45,7 @@ def search(X, y, family, min_order=2, max_order=None, top_k=1, negations=False, 
     rules = []
     for order in range(min_order, min(n, max_order or n) + 1):
         for columns in combinations(range(n), order):
-            for negated in product(forms, repeat=order):
+            for negated in product(forms, repeat=order) if order > 1 else [(False,)]:
                 right = weights[value(X, family, columns, negated) == y].sum()
                 rules.append(Rule(max(right, total - right), columns, negated, 2 * right < total))
     rules.sort(key=lambda rule: (-rule.correct, len(rule.columns), rule.columns, rule.negated))

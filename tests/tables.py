@@ -4,6 +4,7 @@ from fractions import Fraction
 
 import naive
 import numpy as np
+import pandas as pd
 import pytest
 
 
@@ -72,3 +73,10 @@ def planted_parity(n_rows, n_columns, order, flipped, seed=0):
     columns = tuple(sorted(rng.choice(n_columns, order, replace=False).tolist()))
     flips = rng.permutation(n_rows) < flipped * n_rows
     return X, np.logical_xor.reduce(X[:, columns], axis=1) ^ flips, columns
+
+
+def rare_outcome_with_two_cuts():
+    """Level 2 is pure but has few of the cases; level 1 has the rest, among many others."""
+    counts = {(0, False): 1200, (1, False): 700, (1, True): 60, (2, True): 40}
+    level, y = np.repeat(list(counts), list(counts.values()), axis=0).T
+    return pd.DataFrame({"level": level}), y == 1

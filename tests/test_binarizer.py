@@ -8,6 +8,7 @@ from scipy.stats import entropy
 from sklearn.preprocessing import KBinsDiscretizer, StandardScaler
 
 import hof_numba as hof
+from hof_numba.encoding import BinaryEncoder, OneHotEncoder, ThermometerEncoder
 
 RULES = ["entropy", "accuracy", "mean", "median", "midrange"]
 
@@ -132,7 +133,8 @@ def test_the_binary_code_uses_the_fewest_bits(k, n_bits):
 
 def test_an_unseen_category_is_not_a_missing_one():
     binarizer = hof.Binarizer().fit(pd.DataFrame({"x": ["a", "b", "c", None]}))
-    bits = binarizer.transform(pd.DataFrame({"x": ["new", None]}))
+    with pytest.warns(UserWarning, match="No value of column 'x'"):
+        bits = binarizer.transform(pd.DataFrame({"x": ["new", None]}))
     assert bits.to_numpy().tolist() == [[0, 0, 0, 0], [0, 0, 0, 1]]
 
 
@@ -229,3 +231,25 @@ def test_months_are_cut_and_values_that_cannot_be_are_refused():
         bits_of([2**60 + i for i in range(4)])
     with pytest.raises(ValueError, match="must hold times"):
         hof.Binarizer().fit(pd.DataFrame({"x": months})).transform(pd.DataFrame({"x": [1]}))
+
+
+@pytest.mark.parametrize(
+    ("code", "encoder", "expected"),
+    [
+        ("thermometer", ThermometerEncoder(), {"s >= low": 1, "s >= med": 1, "s >= high": 0}),
+        ("one-hot", OneHotEncoder(), {"s = low": 0, "s = med": 1, "s = high": 0}),
+        ("binary", BinaryEncoder(), {"s = med": 1, "s = high": 0}),
+    ],
+)
+def test_a_named_code_keeps_the_declared_levels_that_fit_did_not_see(code, encoder, expected):
+    levels = pd.CategoricalDtype(["low", "med", "high"], ordered=True)
+    seen, new = (pd.DataFrame({"s": v}, dtype=levels) for v in (["low", "high"], ["med"]))
+    bits = hof.Binarizer(encodings={"s": code}).fit(seen).transform(new)
+    assert bits.loc[0].to_dict() == expected
+    assert bits.to_numpy().tolist() == encoder.fit(seen).transform(new).tolist()
+
+
+def test_a_new_date_has_its_place_on_a_thermometer():
+    seen, new = (pd.DataFrame({"d": pd.to_datetime(v)}) for v in (["2020", "2024"], ["2022"]))
+    bits = hof.Binarizer(encodings={"d": "thermometer"}).fit(seen).transform(new)
+    assert bits.loc[0].to_dict() == {"d >= 2020-01-01": True, "d >= 2024-01-01": False}

@@ -127,9 +127,9 @@ def test_missing_and_unseen_values_follow_the_stated_rule(
     encoder, for_missing, for_unseen, missing
 ):
     fitted_on, new = (
-        pd.Series(v, dtype=object) for v in (["a", "b", "b", missing], [missing, "z"])
+        pd.Series(v, dtype=object) for v in (["a", "b", "b", missing], [missing, "z", "b"])
     )
-    np.testing.assert_array_equal(codes(encoder, fitted_on, new), [for_missing, for_unseen])
+    np.testing.assert_array_equal(codes(encoder, fitted_on, new)[:2], [for_missing, for_unseen])
 
 
 def test_an_unseen_number_has_its_place_on_a_thermometer():

@@ -5,7 +5,8 @@ import pytest
 from scipy import sparse
 from sklearn.metrics import balanced_accuracy_score
 from sklearn.model_selection import RepeatedStratifiedKFold
-from tables import awkward, noise
+from sklearn.utils.class_weight import compute_sample_weight
+from tables import awkward, noise, rare_outcome_with_two_cuts
 
 import hof_numba as hof
 
@@ -29,7 +30,8 @@ def test_each_fold_is_fitted_on_its_training_rows_alone():
     assert len(folds) == 2 * 3 * 5
     splitter = RepeatedStratifiedKFold(n_splits=3, n_repeats=2, random_state=7)
     for number, (train, test) in enumerate(splitter.split(X, y)):
-        bits = binarizer.fit_transform(X.iloc[train], y.iloc[train])
+        weights = compute_sample_weight("balanced", y.iloc[train])
+        bits = binarizer.fit_transform(X.iloc[train], y.iloc[train], sample_weight=weights)
         for family in FAMILIES:
             best = hof.search(bits, y.iloc[train], family, **options).best
             held_out = balanced_accuracy_score(
@@ -110,3 +112,26 @@ def test_p_values_on_noise_are_not_too_small_even_with_cuts_that_see_the_labels(
     p_values = np.array([test.p_value for test in tests])
     assert (p_values <= 0.1).mean() <= 0.2
     assert p_values.mean() > 0.42
+
+
+@pytest.mark.parametrize("class_weight", ["balanced", {True: 20}])
+def test_the_cuts_serve_the_class_weights(class_weight):
+    X, y = rare_outcome_with_two_cuts()
+    options = {"class_weight": class_weight, "min_order": 1}
+    rules = hof.cross_validate(X, y, n_splits=2, **options).query("family == 'first'")["rule"]
+    test = hof.permutation_test(X, y, "and", n_permutations=1, **options)
+    assert {*rules, str(test.observed.best)} == {"if level > 0.5 then True, else False"}
+
+
+@pytest.mark.parametrize("make", [np.random.default_rng, np.random.RandomState])
+def test_any_of_numpys_generators_is_a_random_state(make):
+    X, y = noise(60, 4)
+    folds = [hof.cross_validate(X, y, n_repeats=1, random_state=make(s)) for s in (1, 1, 2)]
+    nulls = [
+        hof.permutation_test(X, y, "or", n_permutations=9, random_state=make(s)) for s in (1, 1, 2)
+    ]
+    for first, again, other in (
+        [f["test_accuracy"] for f in folds],
+        [t.null_distribution for t in nulls],
+    ):
+        assert list(first) == list(again) != list(other)

@@ -3,8 +3,16 @@
 import itertools
 import multiprocessing
 import os
+import shutil
 import signal
+import subprocess
+import sys
+import threading
+import time
 from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -15,11 +23,19 @@ from tables import noise, planted_parity
 
 import hof_numba as hof
 from hof_numba._search import crews, progress, runner
+from hof_numba._search import options as search_options
 
 # A slow machine may take three seconds to find the way out of what looks hopeless.
 pytestmark = pytest.mark.filterwarnings("ignore:This .* search would take")
 
 X, y = noise(24, 26)  # so few rows that many subsets tie
+CLUSTER = {
+    "threads_per_worker": 1,
+    "host": "127.0.0.1",
+    "dashboard_address": "127.0.0.1:0",  # any free port, since several clusters run at once
+    "scheduler_kwargs": {"dashboard": False},
+    "silence_logs": 50,
+}
 
 
 @pytest.fixture(autouse=True)
@@ -29,8 +45,7 @@ def short_turns(monkeypatch):
 
 @pytest.fixture(scope="module")
 def client():
-    settings = {"host": "127.0.0.1", "dashboard_address": None, "silence_logs": 50}
-    cluster = LocalCluster(n_workers=2, threads_per_worker=1, **settings)
+    cluster = LocalCluster(n_workers=2, **CLUSTER)
     with cluster, Client(cluster) as client:
         yield client
 
@@ -178,3 +193,87 @@ def test_an_error_on_a_worker_reaches_the_caller(executor):
 def test_what_is_no_executor_is_refused(wrong):
     with pytest.raises(TypeError, match="executor must be"):
         hof.search(X, y, "xor", executor=wrong)
+
+
+@contextmanager
+def cluster_without_workers():
+    cluster = LocalCluster(n_workers=0, processes=False, protocol="tcp", **CLUSTER)
+    with cluster, Client(cluster, set_as_default=False) as client:
+        yield client
+
+
+@contextmanager
+def only_worker(folder):
+    """A cluster whose one worker is a process that runs in this folder, and is never restarted."""
+    with cluster_without_workers() as client:
+        flags = ["--no-nanny", "--no-dashboard", "--nthreads=1", "--host=127.0.0.1"]
+        command = [sys.executable, "-m", "distributed.cli.dask_worker", client.scheduler.address]
+        with subprocess.Popen([*command, *flags], cwd=folder, stderr=subprocess.DEVNULL) as worker:
+            try:
+                client.wait_for_workers(1, timeout=120)
+                yield client, worker
+            finally:
+                worker.kill()
+
+
+def in_background(call):
+    """So that a call that never returns fails its test, and does not hold up all the others."""
+    future = Future()
+    threading.Thread(target=lambda: future.set_result(call()), daemon=True).start()
+    return future
+
+
+def test_the_time_limit_holds_if_the_only_worker_dies_with_its_answers(tmp_path, monkeypatch):
+    best, updates = hof.search(X, y, "xor").accuracy, itertools.count()
+    with only_worker(tmp_path) as (client, worker):
+        settings = {"method": "exhaustive", "executor": client}
+
+        def kill_once_answers_wait(*arguments):
+            if next(updates) == 3:
+                while any(client.processing().values()):
+                    time.sleep(0.01)
+                worker.kill()
+                worker.wait()
+                monkeypatch.setattr(runner, "running_time", lambda: 1000.0 * (next(looks) > 60))
+
+        looks = itertools.count()
+        monkeypatch.setattr(progress.Progress, "update", kill_once_answers_wait)
+        monkeypatch.setattr(runner, "running_time", lambda: 0.0)
+        monkeypatch.setattr(search_options, "running_time", lambda: 0.0)
+        cut = in_background(lambda: hof.search(X, y, "xor", time_limit=1, **settings)).result(90)
+    assert cut.accuracy <= best <= cut.upper_bound
+    assert cut.n_ties is None
+
+
+@pytest.mark.parametrize("has_release", [False, True])
+def test_a_worker_of_another_release_is_refused(has_release, tmp_path):
+    (tmp_path / "hof_numba").mkdir()
+    (tmp_path / "hof_numba/__init__.py").write_text("__version__ = '9.9'")
+    if has_release:
+        shutil.copy(Path(hof.__file__).with_name("_release.py"), tmp_path / "hof_numba")
+    theirs = "hof_numba 9.9" if has_release else "an earlier release"
+    refusal = pytest.raises(RuntimeError, match=f"a worker has {theirs}.*same release")
+    with only_worker(tmp_path) as (client, _), refusal:
+        hof.search(X, y, "xor", method="exhaustive", time_limit=20, executor=client)
+
+
+BUSY_THREADS, FOUR_ARE_BUSY = set(), threading.Event()
+
+
+def wait_for_four(bits):
+    BUSY_THREADS.add(threading.get_ident())
+    if len(BUSY_THREADS) >= 4:
+        FOUR_ARE_BUSY.set()
+    assert FOUR_ARE_BUSY.wait(30)
+    return bits
+
+
+def test_a_cluster_that_starts_empty_is_used_as_it_grows():
+    binarizer = FunctionTransformer(wait_for_four)
+    with cluster_without_workers() as client:
+        call = partial(hof.cross_validate, X, y, max_order=2, binarizer=binarizer, executor=client)
+        folds = in_background(call)
+        while not client.cluster.scheduler.tasks:
+            time.sleep(0.01)
+        client.cluster.scale(4)
+        assert len(folds.result(60)) == 50

@@ -13,7 +13,7 @@ from scipy import sparse
 from tables import awkward, noise
 
 import hof_numba as hof
-from hof_numba._evaluation import chance, repeats
+from hof_numba._evaluation import chance, held_out, repeats
 from hof_numba._search import options, progress, runner
 
 FAMILIES = ["and", "or", "xor"]
@@ -23,7 +23,7 @@ HOPELESS = noise(400, 60)
 @pytest.fixture(autouse=True)
 def fake_clock(monkeypatch):
     ticks = itertools.count()
-    for module in (chance, options, progress, repeats, runner):
+    for module in (chance, held_out, options, progress, repeats, runner):
         monkeypatch.setattr(module, "running_time", lambda: next(ticks) / 10)
 
 
@@ -55,7 +55,7 @@ def test_a_search_cut_short_says_so_everywhere():
     result = hof.search(*HOPELESS, "xor", time_limit=2)
     assert not result.exact
     assert (result.n_ties, result.order_range) == (None, None)
-    comparison = hof.compare(*HOPELESS, time_limit=3)
+    comparison = hof.compare(*HOPELESS, time_limit=0.3)
     by_order = hof.best_by_order(*HOPELESS, "xor", max_order=12, time_limit=9)
     stored = hof.SearchResult.from_dict(result.to_dict())
     for shown in (result, result.best, result.to_frame(), stored, comparison, by_order):

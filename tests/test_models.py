@@ -2,7 +2,9 @@ import numpy as np
 import pandas as pd
 import pytest
 from sklearn.model_selection import GridSearchCV, train_test_split
-from sklearn.preprocessing import KBinsDiscretizer
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import Binarizer as SignOf
+from sklearn.preprocessing import KBinsDiscretizer, StandardScaler
 from tables import noise
 
 import hof_numba as hof
@@ -116,3 +118,56 @@ def test_other_binarizers_in_a_grid_search():
 def test_bad_parameters_are_refused(options, message):
     with pytest.raises(ValueError, match=message):
         hof.HighOrderClassifier(**options).fit(*noise(20, 3))
+
+
+@pytest.mark.parametrize("n_noise_columns", [0, 5])
+@pytest.mark.parametrize(("n_positive", "n_rows"), [(20, 100), (30, 1000), (5, 1000)])
+def test_a_column_that_equals_a_rare_label_finds_every_case(n_positive, n_rows, n_noise_columns):
+    y = np.arange(n_rows) < n_positive
+    X = np.column_stack([y, noise(n_rows, n_noise_columns)[0]])
+    model = hof.HighOrderClassifier().fit(X, y)
+    assert model.predict(X).tolist() == y.tolist()
+    assert model.rules_["rule"].tolist() == ["x0"]
+
+
+@pytest.mark.parametrize("terms", [["01", "23"], ["012", "34"], ["0123"], ["01", "23", "45"]])
+@pytest.mark.parametrize("seed", range(3))
+def test_an_or_of_ands_without_noise_is_learnt_exactly(seed, terms):
+    X, _ = noise(1300, 8, seed)
+    y = np.any([X[:, list(map(int, term))].all(axis=1) for term in terms], axis=0)
+    assert hof.HighOrderClassifier().fit(X[:300], y[:300]).score(X, y) == 1
+
+
+def test_noise_keeps_the_strong_ridge():
+    X, y = noise(300, 12)
+    assert abs(hof.HighOrderClassifier().fit(X, y).decision_function(X)).max() < 2
+
+
+@pytest.mark.parametrize("kind", [hof.HighOrderClassifier, hof.HighOrderRegressor])
+def test_predict_needs_only_the_columns_of_the_rules(kind):
+    X, y = hof.datasets.load("heart")
+    model = kind(n_rules=2).fit(X, y == "present")
+    used = [name for name in X if model.rules_["rule"].str.contains(name).any()]
+    assert "age" not in used
+    assert (model.predict(X[used]) == model.predict(X)).all()
+    assert (model.predict(X.assign(age="unknown")) == model.predict(X)).all()
+    with pytest.raises(ValueError, match=f"lacks the column '{used[0]}'"):
+        model.predict(X[used[1:]])
+
+
+def test_a_grid_reaches_into_the_default_binarizer():
+    X, y = hof.datasets.load("heart")
+    model = hof.HighOrderClassifier(n_rules=2)
+    search = GridSearchCV(model, {"binarizer__cuts": [2]}, cv=2, error_score="raise").fit(X, y)
+    assert (search.best_estimator_.binarizer_.cuts, model.binarizer) == (2, None)
+
+
+def test_a_binarizer_that_takes_no_weights_is_sent_none():
+    X, y = np.random.default_rng(0).normal(size=(60, 3)), np.arange(60) % 2
+    X[:, 0] = y - 0.5
+    weights = np.arange(60) % 3
+    for binarizer in (SignOf(), make_pipeline(StandardScaler(), SignOf())):
+        assert hof.HighOrderClassifier(binarizer=binarizer).fit(X, y, weights).score(X, y) == 1
+        options = {"binarizer": binarizer, "sample_weight": weights, "min_order": 1}
+        assert hof.cross_validate(X, y, n_repeats=1, **options)["test_accuracy"].max() == 1
+        assert hof.permutation_test(X, y, "or", n_permutations=9, **options).p_value == 0.1

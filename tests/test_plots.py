@@ -1,3 +1,4 @@
+import dataclasses
 from pathlib import Path
 
 import matplotlib
@@ -131,3 +132,24 @@ def test_folds_and_the_null_distribution():
     )
     test = hof.permutation_test(X, y, "or", n_permutations=30)
     assert sum(bar.get_height() for bar in hof.plots.null_distribution(test).patches) == 30
+
+
+@pytest.mark.parametrize("n_searched", [0, 3])
+def test_shuffles_that_got_no_time_are_left_out_and_said_to_be(n_searched):
+    test = hof.permutation_test(*hof.paper.encode("voting"), "or", n_permutations=5)
+    test.null_distribution[n_searched:] = np.nan
+    ax = hof.plots.null_distribution(dataclasses.replace(test, exact=False))
+    assert sum(bar.get_height() for bar in ax.patches) == n_searched
+    assert f"no time for {5 - n_searched} of 5" in ax.get_legend().get_texts()[0].get_text()
+
+
+def test_balanced_accuracy_is_called_so():
+    X, y = hof.paper.encode("spect")
+    options = {"class_weight": "balanced", "max_order": 2}
+    for ax in (
+        hof.plots.comparison(hof.compare(X, y, **options)),
+        hof.plots.folds(hof.cross_validate(X, y, n_repeats=1, **options)),
+        hof.plots.null_distribution(hof.permutation_test(X, y, "or", n_permutations=3, **options)),
+    ):
+        assert ax.get_xlabel().startswith("Balanced accuracy")
+        assert "majority" not in f"{ax.get_xlabel()} {ax.get_yticklabels()}"

@@ -17,7 +17,7 @@ TABLE = pd.DataFrame(
     {
         "age": [30, 41, 52, 63, 30, 25],
         "income": [1250.5, np.nan, -980.25, 20.0, 31000.75, 0.5],
-        "city": ["Zürich", "New York", None, "Zürich", "New York", "Oslo"],
+        "city": ["Zürich", "New York", np.nan, "Zürich", "New York", "Oslo"],
         "smoker": [True, False, False, True, True, False],
         "seen": pd.to_datetime([f"2024-0{month}-{2 * month + 8}" for month in range(1, 7)]),
     }

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from sklearn.metrics import confusion_matrix, precision_score, recall_score
-from tables import awkward, noise
+from tables import awkward, noise, random_options
 
 import hof_numba as hof
 
@@ -142,3 +142,90 @@ def test_format_version_1_still_opens():
 def test_other_stored_forms_are_refused(changes, message):
     with pytest.raises(ValueError, match=message):
         hof.SearchResult.from_dict(hof.search(X, Y, "and").to_dict() | changes)
+
+
+RARE = pd.DataFrame({"a": np.arange(100) < 10}), np.isin(np.arange(100), [0, 1, 50, 51])
+
+
+@pytest.mark.parametrize(
+    ("class_weight", "measure"),
+    [("balanced", "balanced accuracy"), ({True: 24}, "weighted accuracy")],
+)
+def test_class_weights_change_the_score_and_not_the_counts(class_weight, measure):
+    result = hof.search(*RARE, "and", min_order=1, class_weight=class_weight)
+    row = result.to_frame().loc[1]
+    assert row["true_positive":"true_negative"].tolist() == [2, 8, 2, 88]
+    assert row[["coverage", "precision", "recall"]].tolist() == [0.1, 0.2, 0.5]
+    assert result.accuracy == pytest.approx((2 / 4 + 88 / 96) / 2)
+    stored = hof.SearchResult.from_dict(json.loads(json.dumps(result.to_dict())))
+    assert stored == result
+    for shown in (repr(stored), repr(stored.best), stored._repr_html_()):
+        assert f"70.8% {measure}" in shown
+        assert "majority" not in shown
+
+
+@pytest.mark.parametrize("class_weight", ["balanced", {"a": 3, "b": 0.5}])
+@pytest.mark.parametrize("family", ["and", "or", "xor"])
+def test_the_counts_keep_the_sample_weights(family, class_weight):
+    y, weights = np.array(list("abc"))[np.arange(200) % 3], np.arange(200) % 7 / 10
+    options = {"sample_weight": weights, "class_weight": class_weight, "positive": "a"}
+    result = hof.search(X, y, family, top_k=3, negations=True, **options)
+    for feature, row in zip(result.features, result.to_frame().itertuples(), strict=True):
+        counts = row.true_negative, row.false_positive, row.false_negative, row.true_positive
+        expected = confusion_matrix(y == "a", feature.predict(X), sample_weight=weights)
+        assert counts == pytest.approx(expected.ravel())
+
+
+def test_a_result_says_first_if_no_rule_beats_the_majority():
+    result = hof.search(*RARE, "and", min_order=1)
+    verdict = "No AND beats the majority class. To look for the rarer class, try class_weight="
+    assert repr(result).startswith(verdict)
+    assert result._repr_html_().startswith(f"<div><p>{verdict}")
+
+
+@pytest.mark.parametrize(
+    ("field", "value"),
+    [
+        *[(flag, bad) for flag in ("inverted", "constant", "named") for bad in (None, "no", 1)],
+        *[("negated", bad) for bad in (["false", "false"], [False], "no", [None, True])],
+        *[("upper_bound", bad) for bad in (-1, 0.5, 2, "1", None, float("nan"), True)],
+        *[("positions", bad) for bad in ([0, 4], [-1, 0], [3, 3], [0.0, 3], [])],
+        *[("columns", bad) for bad in ("ab", ["a"], ["a", "a"], [["a"], "b"], [{"x": 1}, "b"])],
+        *[("n_ties", bad) for bad in ("-1", "1e999999999", "many", 0, 1.5)],
+        *[("order_range", bad) for bad in ([3, 2], [2], "23", 0)],
+        *[("positive", bad) for bad in (None, "low", ["raised"], {"date": "soon"})],
+        *[("confusion", bad) for bad in (None, {"true_positive": 1})],
+        ("accuracy", 100),
+        ("correct", "200"),
+        ("baseline", None),
+        ("n_columns", 0),
+        ("needless", [0, 0]),
+        ("exact", "true"),
+        ("family", "nand"),
+        ("features", []),
+        ("measure", "recall"),
+        ("version", True),
+    ],
+)
+def test_a_damaged_field_is_refused_by_name(field, value):
+    stored = hof.search(PEOPLE, RISK, "or", negations=True).to_dict()
+    (stored["features"][0] if field in stored["features"][0] else stored)[field] = value
+    with pytest.raises(ValueError, match=rf"damaged: (features\[0\]\.)?{field}\b"):
+        hof.SearchResult.from_dict(stored)
+
+
+def test_no_field_may_be_missing():
+    whole = hof.search(PEOPLE, RISK, "or").to_dict()
+    for field in {*whole, *whole["features"][0]} - {"format"}:
+        stored = json.loads(json.dumps(whole))
+        del (stored if field in stored else stored["features"][0])[field]
+        with pytest.raises(ValueError, match=f"{field} is missing"):
+            hof.SearchResult.from_dict(stored)
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_whatever_a_search_stores_is_accepted(seed):
+    table, y = awkward(seed)
+    options, _ = random_options(seed, table, y)
+    result = hof.search(table, y, ["and", "or", "xor"][seed % 3], **options)
+    assert hof.SearchResult.from_dict(json.loads(json.dumps(result.to_dict()))) == result

@@ -116,38 +116,6 @@ print(hof.Perceptron().fit(hof.PolynomialBasis(2).fit_transform(X), y).coef_)
     assert interpreted.stderr == ""
 
 
-def test_compiling_on_a_thread_uses_up_no_time_limit(tmp_path):
-    code = """
-import threading, time, types
-from hof_numba._kernels import jit, spectrum
-
-compiling = types.SimpleNamespace(data={"dispatcher": spectrum.fill_block})
-thread = threading.Thread(target=jit._compile_watch.on_start, args=[compiling])
-thread.start()
-thread.join()
-before = jit.running_time()
-time.sleep(0.05)
-print(jit.running_time() == before)
-"""
-    assert run(code, tmp_path).stdout.split()[-1] == "True"
-
-
-def test_starting_numba_does_not_cut_an_explorers_first_search_short(tmp_path):
-    code = """
-import hof_numba as hof
-from hof_numba._kernels.bitsets import deal_rows
-from hof_numba._search import options, runner
-
-# On this clock, only loading the first kernel takes time.
-options.running_time = runner.running_time = lambda: 100.0 * bool(deal_rows.signatures)
-explorer = hof.widgets.threshold_explorer(*hof.datasets.load("heart"))
-print(explorer._repr_mimebundle_()["text/plain"])
-"""
-    caption = run(code, tmp_path).stdout
-    assert "XOR" in caption
-    assert "not proved" not in caption
-
-
 def test_importing_and_searching_load_no_heavy_library(tmp_path):
     heavy = "print(sorted({'numba', 'matplotlib', 'sklearn'} & set(sys.modules)))"
     done = run(f"import sys, hof_numba\n{heavy}\n{SMALL}\n{heavy}", tmp_path)

@@ -1,15 +1,21 @@
 """Every estimator behaves as scikit-learn expects."""
 
+import numpy as np
+import pandas as pd
 import pytest
+from sklearn.calibration import CalibratedClassifierCV
 from sklearn.compose import ColumnTransformer
-from sklearn.model_selection import GridSearchCV
+from sklearn.model_selection import GridSearchCV, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.utils import estimator_checks
 
 import hof_numba as hof
 from hof_numba import encoding
 
-pytestmark = pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
+# The checks train on noise, and give encoders of categories ever new random numbers.
+pytestmark = pytest.mark.filterwarnings(
+    "ignore::sklearn.exceptions.ConvergenceWarning", "ignore:No value of column"
+)
 
 TRANSFORMERS = [
     hof.Binarizer(),
@@ -70,3 +76,17 @@ def test_all_of_them_in_one_grid_search_with_pandas_output():
     assert search.best_score_ > 0.7
     names = set(search.best_estimator_[-1].feature_names_in_)
     assert {"45 <= age < 60", "vessels >= 2", "thal = 7", "cholesterol max_heart_rate"} <= names
+
+
+@pytest.mark.parametrize(
+    "model", [hof.HighOrderClassifier(n_rules=2), hof.Perceptron(20)], ids=repr
+)
+def test_ordered_labels_are_scored_as_plain_ones(model):
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(200, 2))
+    plain = np.where(X[:, 0] + rng.normal(size=200) / 2 > 0, "high", "low")
+    ordered = pd.Series(pd.Categorical(plain, ["low", "high"], ordered=True))
+    assert model.fit(X, ordered).classes_.tolist() == ["high", "low"]
+    for estimator, scoring in (model, "roc_auc"), (CalibratedClassifierCV(model), "neg_log_loss"):
+        scores = [cross_val_score(estimator, X, y, cv=2, scoring=scoring) for y in (plain, ordered)]
+        assert scores[1] == pytest.approx(scores[0])

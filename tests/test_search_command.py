@@ -1,9 +1,12 @@
+import errno
 import json
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
-from tables import noise
+from sklearn.utils.class_weight import compute_sample_weight
+from tables import noise, rare_outcome_with_two_cuts
 
 import hof_numba as hof
 from hof_numba._cli import main
@@ -77,7 +80,8 @@ def test_json_is_the_table_of_compare(search, flags, options):
     X, y = hof.datasets.load("heart")
     flags += " --target disease --json --nominal chest_pain resting_ecg --nominal thal"
     printed = json.loads(search(X.assign(disease=y), flags).out)
-    bits = hof.Binarizer().fit_transform(X, y)
+    weights = compute_sample_weight(options.get("class_weight"), y)
+    bits = hof.Binarizer().fit_transform(X, y, sample_weight=weights)
     expected = hof.compare(bits, y, **{"negations": True, "max_order": 4, **options})
     assert printed == expected.to_dict("index")
 
@@ -129,7 +133,7 @@ def test_names_stay_text_in_the_csv_and_the_plot(search, people):
     names = {"age": "=SUM(A1)", "smoker": r"a_$\bad$", "state": "@y"}
     table = people.replace({"well": "+1;=A1"}).rename(columns=names)
     search(table, "--target @y --top-k 3 --csv rules.csv --plot rules.pdf")
-    rules = pd.read_csv("rules.csv", index_col=["family", "rank"], dtype=str)
+    rules = pd.read_csv("rules.csv", dtype=str).set_index(["family", "rank"])
     expected = r"if NOT (=SUM(A1) > 40) OR a_$\bad$ then @y = ill, else +1;=A1"
     assert rules.loc[("and", "1"), "rule"] == expected
     assert not rules.stack().dropna().str.match("[-=+@]").any()
@@ -155,6 +159,9 @@ def test_names_stay_text_in_the_csv_and_the_plot(search, people):
         ("--target state --plot rules.bmp", ".png, .pdf or .svg"),
         ("--target state --plot table.csv/rules.png", "is a file"),
         ("--target state --csv ./table.csv", "must be different files"),
+        ("--target state --csv top_k/x --plot table.csv/top_k/a.png", "into table.csv/top_k:"),
+        ("--target min_order", "no column 'min_order'"),
+        ("--target a.top_k", "no column 'a.top_k'"),
         ("", "--target"),
     ],
 )
@@ -176,6 +183,101 @@ def test_doubt_about_the_file_names_a_flag(search):
     assert "a is 2.5" in search(table, "--target y --decimal ,", sep=";").out
 
 
-def test_a_file_that_is_not_there(capsys):
-    assert main(["search", "nowhere.csv", "--target", "y"]) == 2
-    assert "no file nowhere.csv" in capsys.readouterr().err
+@pytest.mark.parametrize("path", ["nowhere.csv", "runs/top_k.csv", "top_k.csv", "my time_limit"])
+def test_a_file_that_is_not_there_is_named_as_typed(path, capsys):
+    assert main(["search", path, "--target", "y"]) == 2
+    assert f"no file {Path(path)}." in capsys.readouterr().err
+
+
+def test_the_table_is_never_written_over_under_another_name(search, people, tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.setenv("USERPROFILE", str(tmp_path))
+    people.to_csv("mine.csv", index=False)
+    assert main(["search", "~/mine.csv", "--target", "state", "--csv", "mine.csv"]) == 2
+    assert pd.read_csv("mine.csv").equals(people)
+
+
+def test_a_failed_write_names_the_file(search, people, monkeypatch):
+    def fill_the_disk(path, content):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(Path, "write_bytes", fill_the_disk)
+    printed = search(people, "--target state --csv rules.csv", status=2)
+    assert "Cannot write rules.csv: No space left on device." in printed.err
+
+
+def test_a_quantity_is_not_taken_for_many_classes(search, people):
+    printed = search(people.assign(weight=np.arange(200) / 4), "--target weight", status=2)
+    assert "'weight' is a quantity" in printed.err
+    assert "whether it is above 24.75" in printed.err
+    assert "--positive" not in printed.err
+
+
+@pytest.fixture
+def rare():
+    """The outcome is six times as likely where `a` holds, but unlikely even there."""
+    row = np.arange(100)
+    return pd.DataFrame({"a": row < 10, "b": row % 2, "y": np.isin(row, [0, 1, 50, 51])})
+
+
+def test_if_no_rule_beats_the_majority_that_is_said_first(search, rare):
+    for printed in (search(rare, "--target y").out, search(rare, "--target y --json").err):
+        text = " ".join(printed.split())
+        assert text.startswith("No rule beats the majority class. There are only 4 rows where y is")
+        assert "add --class-weight balanced" in text
+        assert "right, proved" not in text
+        assert "then y is" not in text
+
+
+def test_a_rule_that_finds_few_of_a_rare_class_is_said_to(search):
+    X, y = rare_outcome_with_two_cuts()
+    text = search(X.assign(y=y), "--target y").out
+    assert text.startswith("The best rule finds only 40 of the 100 rows where y is yes.")
+
+
+def test_class_weights_change_the_words_and_not_the_counts(search, rare):
+    text = search(rare, "--target y --class-weight balanced --csv rules.csv").out
+    assert "Always the same answer: 50.0% balanced accuracy" in text
+    assert "It finds 2 of the 4 rows where y is yes, and wrongly flags 8." in text
+    assert "commonest" not in text
+    first = pd.read_csv("rules.csv", index_col="family").loc["first"]
+    assert first[["true_positive", "precision"]].tolist() == [2, 0.2]
+
+
+@pytest.mark.parametrize("how", ["balanced", "yes=20"])
+def test_the_cuts_serve_the_class_weights(search, how):
+    X, y = rare_outcome_with_two_cuts()
+    assert "level is above 0.5" in search(X.assign(y=y), f"--target y --class-weight {how}").out
+
+
+@pytest.mark.parametrize(
+    ("name", "numbers"),
+    [
+        (None, np.arange(200) * 3 + np.arange(200) % 2),
+        (None, np.arange(200)[::-1]),
+        (None, np.r_[0:150, 0:50]),
+        ("Unnamed: 0", np.arange(200) * 2),
+        ("patient_id", np.arange(200) * 7),
+        ("PassengerId", np.arange(200)[::-1]),
+    ],
+)
+def test_a_saved_index_is_left_out_whatever_its_gaps(search, people, name, numbers):
+    table = people.sort_values("state")[["ward", "state"]].set_axis(pd.Index(numbers, name=name))
+    printed = search(table, "--target state", index=True)
+    assert f"{name or 'column1'!r} only numbers the rows" in printed.err
+    assert "on 1 column." in printed.out
+
+
+@pytest.mark.parametrize("name", ["year", "uric_acid", "atomic_number"])
+def test_a_real_column_stays_though_it_rises(search, people, name):
+    table = people.sort_values("state").assign(**{name: np.arange(200) * 2})
+    printed = search(table, "--target state")
+    assert (f"If {name} is above" in printed.out, printed.err) == (True, "")
+
+
+def test_text_that_seldom_repeats_is_left_out_unless_it_is_asked_for(search, people):
+    people["ticket"] = [f"T{row % 150}" for row in range(200)]
+    printed = search(people, "--target state --max-order 2")
+    assert "'ticket' is left out as an identifier: it has 150 different values" in printed.err
+    assert "on 4 columns" in printed.out
+    assert "on 5 columns" in search(people, "--target state --max-order 2 --nominal ticket").out

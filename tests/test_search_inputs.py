@@ -1,5 +1,7 @@
 """What users bring to a search, and what it answers."""
 
+from functools import partial
+
 import naive
 import numpy as np
 import pandas as pd
@@ -222,3 +224,38 @@ def test_compare_on_one_column_still_reports_first():
 def test_compare_names_an_option_that_it_lacks():
     with pytest.raises(TypeError, match="compare has no option 'top_k'"):
         hof.compare(X, Y, top_k=3)
+
+
+def test_a_light_class_is_balanced_before_its_weights_are_rounded():
+    table, y, weights = [[1, 0], [0, 1], [0, 1], [0, 0]], [1, 1, 1, 0], [98e-11, 1e-11, 1e-11, 100]
+    best = hof.search(table, y, "and", min_order=1, sample_weight=weights, class_weight="balanced")
+    assert (best.best.columns, best.exact) == ((0,), True)
+    assert best.accuracy == pytest.approx(0.99, abs=1e-12)
+
+
+@pytest.mark.parametrize("scale", [1e-300, 1e-11, 1e14])
+def test_the_scale_of_one_class_does_not_matter_once_balanced(scale):
+    weights = np.random.default_rng(0).lognormal(size=70)
+    options = {"class_weight": "balanced", "max_order": 3}
+    for call in (hof.compare, partial(hof.cross_validate, n_splits=2, n_repeats=1)):
+        plain, scaled = (
+            call(X, Y, sample_weight=weights * np.where(Y, factor, 1), **options)
+            for factor in (1, scale)
+        )
+        shown = [name for name in plain if name.endswith("accuracy")]
+        pd.testing.assert_frame_equal(plain[shown], scaled[shown], rtol=1e-9)
+
+
+@pytest.mark.parametrize("family", ["and", "or"])
+def test_a_bit_and_its_negation_are_one_rule(family):
+    assert hof.search([[1], [0]], [1, 0], family, min_order=1, negations=True).n_ties == 1
+    assert hof.search([[1], [1]], [1, 0], family, min_order=1, negations=True).n_ties == 1
+
+
+def test_too_many_classes_get_advice_that_can_be_followed():
+    for call in (hof.score_all, partial(hof.score_masks, masks=[1]), hof.widgets.rule_explorer):
+        with pytest.raises(ValueError, match=r"against the rest, pass y == 2 for y\.$"):
+            call(X, np.arange(70) % 3, "and")
+    with pytest.raises(ValueError, match=r"quantity.*y > 17\.0, .*HighOrderRegressor") as refusal:
+        hof.search(X, np.arange(70) / 2, "and")
+    assert "positive=" not in str(refusal.value)

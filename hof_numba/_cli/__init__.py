@@ -6,7 +6,8 @@ import os
 import sys
 import warnings
 from collections.abc import Sequence
-from typing import Any, NoReturn
+from pathlib import Path
+from typing import NoReturn
 
 from .. import __version__
 from . import figures, notebooks, search_flags
@@ -35,13 +36,17 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("default", UserWarning)
-            warnings.showwarning = _show_warning
+            warnings.simplefilter("ignore", DeprecationWarning)  # some are UserWarnings too
+            warnings.showwarning = lambda message, *_, **__: _say("warning", message, options)
             options.run(options)
             sys.stdout.flush()
     except BrokenPipeError:  # the reader, such as `head`, has seen enough
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except (ValueError, TypeError, OSError) as error:
-        _say("error", error)
+        _say("error", error, options)
+        return _REFUSED
+    except MemoryError:
+        _say("error", "Memory ran out. Keep fewer rows or columns, or allow more memory.", options)
         return _REFUSED
     except KeyboardInterrupt:
         print("hof-numba: stopped.", file=sys.stderr)
@@ -49,11 +54,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     return 0
 
 
-def _show_warning(message: Warning | str, *details: Any, **more_details: Any) -> None:
-    _say("warning", message)
-
-
-def _say(kind: str, message: object) -> None:
-    line = search_flags.in_flags(" ".join(str(message).splitlines()))
+def _say(kind: str, message: object, options: argparse.Namespace) -> None:
+    paths = [value for value in vars(options).values() if isinstance(value, Path)]
+    line = search_flags.in_flags(" ".join(str(message).splitlines()), paths)
     start = "\r\x1b[K" if sys.stderr.isatty() else ""  # clears a progress bar
     print(f"{start}hof-numba: {kind}: {line}", file=sys.stderr)

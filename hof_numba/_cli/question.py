@@ -1,31 +1,26 @@
-"""From a file and flags to a table of bits and its labels."""
+"""From a file and flags to the sample that is searched."""
 
-import re
 from argparse import Namespace
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
-from .._inputs import as_weights, listed, sorted_values
+from .._inputs import as_weights, listed, looks_like_a_quantity, sorted_values
 from .._reading import cells
 from .._reading.table import find_column, read_table
+from .._search.sample import Sample
+from .._search.target import read_target
 from .._text import warn
 from ..encoding._binarizer import Binarizer
 from ..encoding._columns import show
-
-_NAME_OF_ROW_NUMBERS = re.compile(
-    r".*(id|index|row|number|no\.?)|column1|unnamed: 0", re.IGNORECASE
-)
+from .identifiers import without_identifiers
 
 
 @dataclass
 class Question:
-    bits: pd.DataFrame
-    y: pd.Series
+    sample: Sample
     sources: list[str]  # the column that each bit comes from
-    weighting: dict[str, Any]  # options for the search
 
 
 def read_question(flags: Namespace) -> Question:
@@ -42,11 +37,12 @@ def read_question(flags: Namespace) -> Question:
         raise ValueError(
             f"{flags.target!r} is the target, so it cannot be ignored or be the weight."
         )
-    target = find_column(flags.target, list(table))
-    if n_unlabelled := table[target].isna().sum():
-        warn(f"{n_unlabelled:,} of {len(table):,} rows have no {target!r}, and are left out.")
-    table = _without_row_numbers(table, target).dropna(subset=[target])
-    y = table.pop(target)
+    name = find_column(flags.target, list(table))
+    if n_unlabelled := table[name].isna().sum():
+        warn(f"{n_unlabelled:,} of {len(table):,} rows have no {name!r}, and are left out.")
+    kept = [name, find_column(flags.sample_weight or name, list(table))]
+    table = without_identifiers(table, kept).dropna(subset=[name])
+    y = table.pop(name)
     if y.dtype == float and (y % 1 == 0).all():
         y = y.astype(np.int64)  # only its gaps made it float
 
@@ -54,38 +50,29 @@ def read_question(flags: Namespace) -> Question:
     if flags.sample_weight:
         weights = as_weights(table.pop(find_column(flags.sample_weight, list(table))), table)
     labels = sorted_values(y if weights is None else y[weights > 0])
-    positive = _positive(flags.positive, labels, target)
-    weighting = {
-        "sample_weight": weights,
-        "class_weight": _class_weight(flags.class_weight, labels),
-        "positive": positive,
-    }
+    positive = _positive(flags.positive, labels, name)
+    target = read_target(table, y, weights, _class_weight(flags.class_weight, labels), positive)
 
     if table.columns.empty:
-        raise ValueError(
-            f"No column besides {target!r} is left. If there are more, set separator=."
-        )
+        raise ValueError(f"No column besides {name!r} is left. If there are more, set separator=.")
     binarizer = Binarizer(flags.threshold, flags.cuts)
-    bits = binarizer.fit_transform(table, y == positive, sample_weight=weights)
+    bits = binarizer.fit_transform(table, y == positive, sample_weight=target.weights_for_cuts())
     if bits.columns.empty:
-        raise ValueError(f"Every column besides {target!r} is constant or an identifier.")
-    return Question(bits, y, table.columns.repeat(np.diff(binarizer._edges)).tolist(), weighting)
-
-
-def _without_row_numbers(table: pd.DataFrame, target: str) -> pd.DataFrame:
-    """In a file that is sorted by its label, they would predict it perfectly."""
-    for name, column in table.items():
-        could_be = name != target and _NAME_OF_ROW_NUMBERS.fullmatch(name) and column.dtype == int
-        if could_be and len(column) > 2 and (np.diff(column) == 1).all():
-            warn(f"Column {name!r} only numbers the rows, and is left out.")
-            table = table.drop(columns=name)
-    return table
+        raise ValueError(f"Every column besides {name!r} is constant or an identifier.")
+    return Question(Sample.of(bits, target), table.columns[binarizer._sources()].tolist())
 
 
 def _positive(typed: str | None, labels: list[Any], target: str) -> Any:
     if len(labels) < 2:
         found = f"only the value {listed(labels)}" if labels else "no values"
         raise ValueError(f"Column {target!r} has {found}. A target needs two classes.")
+    if typed is None and looks_like_a_quantity(labels):
+        median = labels[(len(labels) - 1) // 2]
+        raise ValueError(
+            f"Column {target!r} is a quantity, with {len(labels):,} different numbers, and a "
+            "target needs two classes. Add a yes/no column, such as whether it is above "
+            f"{show(median)}. Make that the --target, and --ignore this one."
+        )
     if typed is None and len(labels) > 2:
         raise ValueError(
             f"Column {target!r} has {len(labels):,} classes: {listed(labels)}. "

@@ -5,12 +5,13 @@ import json
 import sys
 from argparse import Namespace
 from decimal import Decimal
+from itertools import combinations
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from .._files import check_folder, write_files
+from .._files import check_folder, is_same_file, write_files
 from .._inputs import plain
 from .._search.api import compare_families, comparison_table
 from .._search.options import Options
@@ -30,10 +31,8 @@ def run(flags: Namespace) -> None:
     _check_outputs(flags)
 
     question = read_question(flags)
-    options = Options(**settings, **question.weighting)
-    sample = options.read(question.bits, question.y)
-    results = compare_families(sample, options, flags.top_k)
-    table = comparison_table(sample, results)
+    results = compare_families(question.sample, Options(**settings), flags.top_k)
+    table = comparison_table(question.sample, results)
 
     files = {}
     if flags.csv:
@@ -41,17 +40,18 @@ def run(flags: Namespace) -> None:
     if flags.plot:
         files[flags.plot] = _as_picture(table, flags.plot)
     write_files(files)
+    opening = words.opening(question, results, flags)
     if flags.json:
-        print(words.introduction(question, flags), file=sys.stderr)
+        print(opening, file=sys.stderr)
         print(json.dumps(_as_json(table, results, flags.top_k), indent=2, allow_nan=False))
     else:
-        print(words.introduction(question, flags), end="\n\n")
+        print(opening, end="\n\n")
         print(words.report(question, results, flags.negations))
 
 
 def _check_outputs(flags: Namespace) -> None:
     outputs = [path for path in (flags.csv, flags.plot) if path]
-    if len({path.resolve() for path in [flags.file, *outputs]}) <= len(outputs):
+    if any(is_same_file(*pair) for pair in combinations([flags.file.expanduser(), *outputs], 2)):
         raise ValueError("The table, --csv and --plot must be different files.")
     if flags.plot and flags.plot.suffix.lower() not in _PLOT_SUFFIXES:
         raise ValueError(

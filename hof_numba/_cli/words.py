@@ -8,7 +8,15 @@ from typing import Any
 from .._search.feature import Feature
 from .._search.result import SearchResult, describe_ties
 from .._search.target import Classes
-from .._text import counted
+from .._text import (
+    ACCURACY,
+    BALANCED_ACCURACY,
+    WEIGHTED_ACCURACY,
+    amount,
+    baseline_in_words,
+    counted,
+    score_in_words,
+)
 from .question import Question
 
 _TITLES = {"first": "Best single condition", "and": "Best AND", "or": "Best OR", "xor": "Best XOR"}
@@ -18,10 +26,46 @@ _OPENINGS = {
     "xor": ("If exactly one of these holds:", "If an odd number of these hold:"),
 }
 _VERBS = {" > ": "above ", " = ": "", " is ": ""}
+_MEASURES = {
+    BALANCED_ACCURACY: "Balanced accuracy is the mean of the shares right in each class.",
+    WEIGHTED_ACCURACY: "Weighted accuracy counts each row by the weight of its class.",
+}
+_UNEVEN = 2 / 3  # the majority's share, above which balancing the classes is worth advising
 
 
-def introduction(question: Question, flags: Namespace) -> str:
-    n_rows, n_bits = question.bits.shape
+def opening(question: Question, results: dict[str, SearchResult], flags: Namespace) -> str:
+    """First any warning that the rules are of no use, and then what was asked."""
+    measure = results["first"].best._measure
+    return "\n\n".join(filter(None, [_verdict(results), _introduction(question, measure, flags)]))
+
+
+def _verdict(results: dict[str, SearchResult]) -> str:
+    best = max(results.values(), key=lambda result: result.accuracy)
+    measure, classes = best.best._measure, best.best._classes
+    hits, false_alarms, misses, rejections = best.best._confusion
+    is_rare = hits + misses < false_alarms + rejections
+    found, missed = (hits, misses) if is_rare else (rejections, false_alarms)
+    rare = f"{amount(found + missed)} rows where {_outcomes(classes, is_rare)[0]}"
+    is_uneven = measure == ACCURACY and best.baseline > _UNEVEN
+    advice = (
+        "Accuracy favours the common answer. To count both answers equally, add "
+        "--class-weight balanced."
+    )
+    if best.accuracy <= best.baseline:
+        rules = (
+            "rule" if all(result.exact for result in results.values()) else "rule that was found"
+        )
+        verdict = f"No {rules} beats {baseline_in_words(measure)}."
+        if not is_uneven:
+            return _paragraph(f"{verdict} Try more --cuts, a higher --max-order, or other columns.")
+        return _paragraph(f"{verdict} There are only {rare}. {advice}")
+    if is_uneven and found < missed:
+        return _paragraph(f"The best rule finds only {amount(found)} of the {rare}. {advice}")
+    return ""
+
+
+def _introduction(question: Question, measure: str, flags: Namespace) -> str:
+    n_rows, n_bits = len(question.sample.rows), question.sample.n_columns
     orders = f"{flags.min_order} or more"
     if flags.max_order is not None:
         orders = (
@@ -30,23 +74,24 @@ def introduction(question: Question, flags: Namespace) -> str:
             else flags.max_order
         )
     sentences = [
-        f"Predicting {question.y.name} on {n_rows:,} rows, "
+        f"Predicting {question.sample.target.classes.name} on {n_rows:,} rows, "
         f"from {counted(n_bits, 'yes/no condition')} "
         f"on {counted(len(set(question.sources)), 'column')}.",
         f"Rules have {orders} conditions (--max-order).",
         f"Negations are {'allowed (--no-negations)' if flags.negations else 'off'}.",
         f"The time limit is {flags.time_limit:g} s (--time-limit)." if flags.time_limit else "",
-        "Accuracy is by weight." if flags.sample_weight or flags.class_weight else "",
+        "Rows count by their weight." if flags.sample_weight else "",
+        _MEASURES.get(measure, ""),
     ]
     return _paragraph(" ".join(sentences))
 
 
 def report(question: Question, results: dict[str, SearchResult], negations: bool) -> str:
-    first = results["first"]
-    hits, _, misses, _ = first.best._confusion
-    is_common = 2 * (hits + misses) >= sum(first.best._confusion)
-    always, _ = _outcomes(first.best._classes, positive_first=is_common)
-    parts = [f"Always the commonest answer: {first.baseline:.1%} right\n  {always}."]
+    first, sample = results["first"], question.sample
+    measure = first.best._measure
+    always, _ = _outcomes(first.best._classes, positive_first=sample.positive >= sample.negative)
+    title = "Always the commonest answer" if measure == ACCURACY else "Always the same answer"
+    parts = [f"{title}: {score_in_words(first.baseline, measure)}\n  {always}."]
 
     titles = _TITLES | ({"and": "Best AND or OR"} if negations else {})
     for name, result in results.items():
@@ -56,28 +101,36 @@ def report(question: Question, results: dict[str, SearchResult], negations: bool
         parts.append("AND, OR and XOR need at least two conditions, and this table gives one.")
     parts.append(
         _paragraph(
-            '"Proved" means that no rule of that kind, made of these conditions, gets more of '
-            "these rows right. On new rows, expect less."
+            '"Proved" means that no rule of that kind, made of these conditions, does better on '
+            "these rows. On new rows, expect less."
         )
     )
     return "\n\n".join(parts)
 
 
 def _section(title: str, result: SearchResult, question: Question) -> str:
-    proof = "proved" if result.exact else "NOT PROVED: time ran out"
-    lines = [f"{title}: {result.accuracy:.1%} right, {proof}"]
-    for rank, feature in enumerate(result.features, 1):
-        if rank > 1:
-            lines.append(f"  Number {rank}: {feature.accuracy:.1%} right")
-        lines += [f"  {line}" for line in _rule(feature, question)]
-        if rank == 1 and not result.exact:
-            lines.append(f"  No rule of this kind exceeds {result.upper_bound:.1%}.")
-            lines.append("  For a proof, lower --max-order or raise --time-limit.")
-        elif rank == 1 and result.n_ties != 1:
-            lines.append(f"  {_ties(result)}")
-        elif not feature.exact:
-            lines.append("  Its place in this list is not proved.")
-    return "\n".join(lines)
+    """A rule that does no better than a constant answer is not shown: it could only mislead."""
+    useful = [feature for feature in result.features if feature.accuracy > result.baseline]
+    score, baseline = result.best._score(), baseline_in_words(result.best._measure)
+    if useful:
+        lines = [f"{title}: {score}, {'proved' if result.exact else 'NOT PROVED: time ran out'}"]
+        lines += _rule(result.best, question)
+    elif result.exact:
+        lines = [f"{title}: none beats {baseline} (at most {score})"]
+    else:
+        lines = [f"{title}: none found that beats {baseline}, NOT PROVED: time ran out"]
+    if not result.exact:
+        lines.append(f"No rule of this kind exceeds {result.upper_bound:.1%}.")
+        lines.append("For a proof, lower --max-order or raise --time-limit.")
+    elif useful and result.n_ties != 1:
+        lines.append(_ties(result))
+    for rank, feature in enumerate(useful[1:], 2):
+        lines += [f"Number {rank}: {feature._score()}", *_rule(feature, question)]
+        if not feature.exact:
+            lines.append("Its place in this list is not proved.")
+    if 0 < len(useful) < len(result.features):
+        lines.append(f"The next rules do not beat {baseline}.")
+    return "\n  ".join(lines)
 
 
 def _ties(result: SearchResult) -> str:
@@ -102,8 +155,12 @@ def _rule(feature: Feature, question: Question) -> list[str]:
         lines = [_OPENINGS[feature.family][feature.order > 2], *(f"  - {c}" for c in conditions)]
     then, otherwise = _outcomes(feature._classes, positive_first=not feature.inverted)
     lines.append(f"then {then}; otherwise {otherwise}.")
-    if feature.constant:
-        lines.append("This gives the same answer on every row, so it tells nothing.")
+    hits, false_alarms, misses, _ = feature._confusion
+    lines.append(
+        f"It finds {amount(hits)} of the {amount(hits + misses)} rows where "
+        f"{_outcomes(feature._classes, positive_first=True)[0]}, "
+        f"and wrongly flags {amount(false_alarms)}."
+    )
     return lines
 
 

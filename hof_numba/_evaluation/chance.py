@@ -1,15 +1,15 @@
 """The permutation test: how often does the whole search do as well on shuffled labels?"""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .._inputs import as_table, as_weights, check_integer
-from .._kernels.jit import running_time
+from .._inputs import as_table, check_integer, rows_of
+from .._kernels.first_call import running_time
 from .._search.bits import NotBitsError
 from .._search.engine import answer, fill
 from .._search.leaderboard import Scoreboard
@@ -18,7 +18,7 @@ from .._search.result import SearchResult
 from .._search.sample import Sample
 from .._search.target import read_target
 from .._text import for_html
-from .common import fit_bits, for_one_worker, with_order
+from .common import as_generator, fit_bits, for_one_worker, with_order
 from .repeats import do_each
 
 
@@ -115,7 +115,7 @@ def permutation_test(
     is_auto = max_order == "auto"
     options |= {"max_order": None if is_auto else max_order, "executor": executor}
     checked = Options.of("permutation_test", options)
-    seeds = np.random.default_rng(random_state).integers(2**63, size=n_permutations).tolist()
+    seeds = as_generator(random_state).integers(2**63, size=n_permutations).tolist()
     shuffler = _Shuffler(X, y, checked, binarizer)
     real = shuffler.real
     settings = with_order(checked, is_auto, real.n_columns, checked.deadline)
@@ -153,10 +153,7 @@ class _Shuffler:
 
     def __init__(self, X: Any, y: Any, options: Options, binarizer: Any) -> None:
         table, self.binarizer = as_table(X), binarizer
-        self.weights = (
-            None if options.sample_weight is None else as_weights(options.sample_weight, X)
-        )
-        target = read_target(X, y, self.weights, options.class_weight, options.positive)
+        target = read_target(rows_of(X, table), y, **options.weighting)
         self.raw_table = None if binarizer is None else table
         if self.raw_table is None:
             try:
@@ -164,14 +161,13 @@ class _Shuffler:
             except NotBitsError:
                 self.raw_table = table
         if self.raw_table is not None:
-            _, self.real = fit_bits(binarizer, table, target, self.weights)
+            _, self.real = fit_bits(binarizer, table, target)
 
     def shuffled(self, seed: int) -> Sample:
         real = self.real
         source, counted = np.arange(len(real.rows)), np.flatnonzero(real.target.weights)
         source[counted] = np.random.default_rng(seed).permutation(counted)
-        target = replace(real.target, weights=real.target.weights[source])
+        target = real.target.take(source)
         if self.raw_table is None:
             return Sample(real.rows, real.names, real.named, target)
-        weights = None if self.weights is None else self.weights[source]
-        return fit_bits(self.binarizer, self.raw_table, target, weights)[1]
+        return fit_bits(self.binarizer, self.raw_table, target)[1]

@@ -48,15 +48,22 @@ def take_rows(table: Any, rows: NDArray) -> Any:
     return table.tocsr()[rows] if is_sparse(table) else table[rows]
 
 
-def fit_bits(
-    binarizer: Any, table: Any, target: Target, weights: NDArray | None
-) -> tuple[Any, Sample]:
+def fit_bits(binarizer: Any, table: Any, target: Target) -> tuple[Any, Sample]:
     """A fitted copy of the binarizer, or of the default one, and the sample that it makes."""
     from sklearn.base import clone
 
+    from .._estimators import weights_for
     from ..encoding._binarizer import Binarizer
 
     fitted = Binarizer() if binarizer is None else clone(binarizer)
-    weighting = {} if weights is None else {"sample_weight": weights}
-    bits = fitted.fit_transform(table, np.asarray(target.weights > 0), **weighting)
-    return fitted, Sample.of(bits, target)
+    counted = np.flatnonzero(target.weights)  # not every binarizer can be told of a weight of 0
+    weights = target.weights_for_cuts()
+    weighting = weights_for(fitted, None if weights is None else weights[counted])
+    fitted.fit(take_rows(table, counted), target.is_positive[counted], **weighting)
+    return fitted, Sample.of(fitted.transform(table), target)
+
+
+def as_generator(random_state: Any) -> np.random.Generator:
+    if isinstance(random_state, np.random.RandomState):  # NumPy takes one only from version 2.2
+        return np.random.Generator(random_state._bit_generator)
+    return np.random.default_rng(random_state)

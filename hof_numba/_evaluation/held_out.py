@@ -1,18 +1,20 @@
 """Cross-validation of the whole procedure, cuts included."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from .._inputs import as_table, as_weights, check_integer, is_sparse
+from .._inputs import as_table, check_integer, is_sparse, rows_of
+from .._kernels.first_call import running_time
 from .._search.api import compare_families, comparison_table
 from .._search.options import Options
+from .._search.problem import FAMILIES
 from .._search.sample import Sample
 from .._search.target import Target, read_target
-from .._text import RuleTable
+from .._text import NOT_SEARCHED, RuleTable
 from .common import fit_bits, for_one_worker, take_rows, with_order
 from .repeats import do_each
 
@@ -39,8 +41,9 @@ def cross_validate(
     X : table
         The raw table, not bits cut with the help of `y`. A sparse matrix must hold bits.
     y : labels
-    n_splits, n_repeats, random_state
+    n_splits, n_repeats : int
         As in scikit-learn's `RepeatedStratifiedKFold`.
+    random_state : int, Generator, RandomState or None
     binarizer : transformer, optional
         By default `Binarizer()`. It is copied for each fold.
     max_order : int, None or "auto"
@@ -49,13 +52,15 @@ def cross_validate(
     executor : concurrent.futures.Executor or distributed.Client, optional
         Workers to share the folds among. The result is the same.
     **options
-        As for `compare`; `time_limit` is the total. Weights apply to both accuracies.
+        As for `compare`; `time_limit` is the total. Weights apply to both accuracies, and to
+        the cuts.
 
     Returns
     -------
     DataFrame
         A row for each fold and each of `majority`, `first`, `and`, `or` and `xor`, with `repeat`,
         `fold`, `family`, `train_accuracy`, `test_accuracy`, `order`, `max_order`, `exact`, `rule`.
+        A fold for which `time_limit` leaves no time has NaN for its numbers, and `exact` False.
 
     Examples
     --------
@@ -70,27 +75,30 @@ def cross_validate(
     options |= {"max_order": None if is_auto else max_order, "executor": executor}
     checked = Options.of("cross_validate", options)
     table = as_table(X)
-    weights = None if checked.sample_weight is None else as_weights(checked.sample_weight, X)
-    whole = read_target(X, y, weights, checked.class_weight, checked.positive)
+    whole = read_target(rows_of(X, table), y, **checked.weighting)
     counted = np.flatnonzero(whole.weights)
-    is_positive = whole.weights[counted] > 0
+    is_positive = whole.is_positive[counted]
     rarer = min(is_positive.sum(), (~is_positive).sum())
     if check_integer("n_splits", n_splits, least=2) > rarer:
         raise ValueError(
             f"The rarer class has {rarer} rows, too few for each of n_splits={n_splits} folds."
         )
     n_repeats = check_integer("n_repeats", n_repeats, least=1)
+    if isinstance(random_state, np.random.Generator):  # scikit-learn takes none
+        random_state = int(random_state.integers(2**32))
     splitter = RepeatedStratifiedKFold(
         n_splits=n_splits, n_repeats=n_repeats, random_state=random_state
     )
     folds = [(counted[a], counted[b]) for a, b in splitter.split(counted, is_positive)]
-    work = _Folds(table, whole, weights, binarizer, for_one_worker(checked), is_auto, folds)
+    work = _Folds(table, whole, binarizer, for_one_worker(checked), is_auto, folds)
     parts = [
         part.assign(repeat=number // n_splits, fold=number % n_splits)
         for number, part in enumerate(do_each(work, range(len(folds)), checked, "Folds"))
     ]
     columns = ["repeat", "fold", *parts[0].columns[:-2]]
-    return RuleTable(pd.concat(parts, ignore_index=True)[columns])
+    result = RuleTable(pd.concat(parts, ignore_index=True)[columns])
+    result.attrs["measure"] = whole.measure
+    return result
 
 
 @dataclass(eq=False)
@@ -99,29 +107,35 @@ class _Folds:
 
     table: Any
     whole: Target
-    weights: NDArray | None
     binarizer: Any
     options: Options
     has_auto_order: bool
     rows: list[tuple[NDArray, NDArray]]  # to train on, and to test on
 
     def __call__(self, number: int, deadline: float) -> pd.DataFrame:
+        if number > 0 and running_time() >= deadline:
+            return _fold_without_time()
         train, test = self.rows[number]
-        target, weights = self._target(train), None if self.weights is None else self.weights[train]
+        target = self.whole.take(train)
         train_rows, test_bits = take_rows(self.table, train), take_rows(self.table, test)
         if is_sparse(self.table) and self.binarizer is None:
             sample = Sample.of(train_rows, target)
         else:
-            fitted, sample = fit_bits(self.binarizer, train_rows, target, weights)
+            fitted, sample = fit_bits(self.binarizer, train_rows, target)
             test_bits = fitted.transform(test_bits)
         settings = with_order(self.options, self.has_auto_order, sample.n_columns, deadline)
-        return _one_fold(sample, settings, test_bits, self._target(test).weights)
+        return _one_fold(sample, settings, test_bits, self.whole.take(test).weights)
 
-    def _target(self, rows: NDArray) -> Target:
-        part = replace(self.whole, weights=self.whole.weights[rows])
-        if self.options.class_weight == "balanced":  # by these rows' own counts
-            part = read_target(rows, part.weights > 0, np.abs(part.weights), "balanced")
-        return replace(part, classes=self.whole.classes)
+
+def _fold_without_time() -> pd.DataFrame:
+    return pd.DataFrame(
+        {
+            "family": ["majority", "first", *FAMILIES],
+            **dict.fromkeys(["train_accuracy", "test_accuracy", "order", "max_order"], np.nan),
+            "exact": False,
+            "rule": NOT_SEARCHED,
+        }
+    )
 
 
 def _one_fold(sample: Sample, options: Options, test_bits: Any, test_weights: Any) -> pd.DataFrame:

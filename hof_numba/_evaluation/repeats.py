@@ -6,7 +6,7 @@ from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing
 from typing import Any
 
-from .._kernels.jit import running_time
+from .._kernels.first_call import running_time
 from .._search.crews import hire
 from .._search.options import Options
 from .._search.progress import counting
@@ -43,21 +43,28 @@ def _do_batch(work: Work, parts: Sequence, seconds: float) -> tuple[list, float]
 
 def _on_executor(work: Work, parts: Sequence, options: Options) -> Generator:
     """Batches grow until sending one costs little beside doing it."""
-    n_sent, n_done, batch_size = 0, 0, 1
+    n_sent, n_done, n_under_way, batch_size = 0, 0, 0, 1
+    # A batch that waited in a queue would start its time limit late.
+    batches_per_worker = 2 if options.deadline == math.inf else 1
+
+    def is_late() -> bool:
+        return running_time() >= options.deadline + _GRACE
+
+    def can_send() -> bool:
+        return n_sent < len(parts) and n_under_way < batches_per_worker * crew.size
+
     with closing(hire(options.executor, 1)) as crew:
-        # A batch that waited in a queue would start its time limit late.
-        at_once = crew.size * (2 if options.deadline == math.inf else 1)
-        n_under_way = 0
-        while n_done < len(parts) and running_time() < options.deadline + _GRACE:
-            while n_sent < len(parts) and n_under_way < at_once:
+        while n_done < len(parts) and not is_late():
+            while can_send():
                 batch = parts[n_sent : n_sent + batch_size]
                 waves = math.ceil((len(parts) - n_sent) / (len(batch) * crew.size))
                 crew.send(_do_batch, work, batch, (options.deadline - running_time()) / waves)
                 n_sent, n_under_way = n_sent + len(batch), n_under_way + 1
-            if received := crew.receive(lambda: running_time() >= options.deadline + _GRACE):
+            if received := crew.receive(lambda: is_late() or can_send()):  # as when workers join
                 answers, seconds = received
                 n_done, n_under_way = n_done + len(answers), n_under_way - 1
                 if seconds < _SHORT_BATCH:
-                    batch_size = min(2 * len(answers), 1 + (len(parts) - n_sent) // at_once)
+                    share = (len(parts) - n_sent) // (batches_per_worker * crew.size)
+                    batch_size = min(2 * len(answers), 1 + share)
                 yield from answers
     yield from _here(work, parts[n_done:], options)  # what the workers did not finish in time

@@ -2,17 +2,17 @@
 
 import hashlib
 import os
-import sys
 import threading
-import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
 import numba
-from numba.core import event
 from numba.core.types.misc import unliteral
+
+from .cache import KernelCache
+from .first_call import waiting_for_a_kernel
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -36,10 +36,12 @@ def _compile(function: Function, **options: bool) -> Function:
     # Numba names a cache file after the function and watches that function's file alone.
     # With the digest in the name, an edit to a helper in another file is noticed too.
     function.__qualname__ += f"_{_SOURCES_DIGEST}"
-    try:
-        return _jit(function, cache=True, nogil=True, **options)
-    except RuntimeError:  # no folder is writable
-        return _jit(function, nogil=True, **options)
+    compiled: Any = _jit(function, nogil=True, **options)
+    if not JIT_IS_OFF:
+        with suppress(RuntimeError):  # no folder is writable
+            compiled._cache = KernelCache(function)
+        compiled._compile_for_args = waiting_for_a_kernel()(compiled._compile_for_args)
+    return compiled
 
 
 def kernel(function: Function) -> Function:
@@ -105,42 +107,3 @@ def _give_up_inherited_pool() -> None:
 
 if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=_give_up_inherited_pool)
-
-
-class _CompileWatch(event.Listener):
-    """Says once why a first call waits, and times it. Loading from the cache raises no event."""
-
-    def __init__(self) -> None:
-        self.seconds = 0.0
-        self._started: list[float] = []  # compiling a kernel compiles its helpers
-
-    def clock(self) -> float:
-        """It stands still while any thread compiles."""
-        return [*self._started[:1], time.monotonic()][0] - self.seconds
-
-    def on_start(self, compiling: Any) -> None:
-        if self._is_ours(compiling):
-            if not self._started and not self.seconds:
-                from tqdm import tqdm  # its `write` steps around any progress bar
-
-                tqdm.write("hof_numba is compiling for this machine, once only...", sys.stderr)
-            self._started.append(time.monotonic())
-
-    def on_end(self, compiling: Any) -> None:
-        if self._is_ours(compiling):
-            if len(self._started) == 1:
-                self.seconds += time.monotonic() - self._started[0]
-            self._started.pop()
-
-    @staticmethod
-    def _is_ours(compiling: Any) -> bool:
-        return str(compiling.data["dispatcher"].py_func.__module__).startswith(__package__)
-
-
-_compile_watch = _CompileWatch()
-event.register("numba:compile", _compile_watch)
-
-
-def running_time() -> float:
-    """A clock in seconds that does not count compiling, so that no time limit is spent on it."""
-    return _compile_watch.clock()

@@ -8,9 +8,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 from sklearn.base import ClassifierMixin, RegressorMixin, clone
+from sklearn.utils.validation import check_is_fitted
 
-from .._estimators import TableEstimator, as_floats, read_classes, read_y
-from .._inputs import as_table, as_weights, check_choice, check_integer, column_names
+from .._estimators import TableEstimator, as_floats, read_classes, read_y, weights_for
+from .._inputs import as_table, as_weights, check_choice, check_integer, column_names, rows_of
 from .._search.bits import pack_rows, unpack_rows
 from .._search.options import Options
 from .._search.problem import FAMILIES
@@ -19,6 +20,10 @@ from ..encoding._binarizer import Binarizer
 from .growth import Growth, design_matrix
 from .losses import Fit, Floats, fit_classes, fit_quantity, probabilities
 from .rules import RuleFinder
+
+
+def _default_binarizer() -> Binarizer:
+    return Binarizer(cuts=3)
 
 
 class _RuleModel(TableEstimator):
@@ -43,10 +48,17 @@ class _RuleModel(TableEstimator):
         self.n_jobs = n_jobs
         self.progress = progress
 
+    def set_params(self, **params: Any) -> Self:
+        """As in scikit-learn. A name such as `binarizer__cuts` also reaches the default one."""
+        is_default = params.get("binarizer", self.binarizer) is None
+        if is_default and any(name.startswith("binarizer__") for name in params):
+            params["binarizer"] = _default_binarizer()
+        return super().set_params(**params)
+
     def _read(self, X: Any, sample_weight: Any) -> tuple[Any, Any, Floats]:
         """The table, what `y` must line up with, and the weights."""
         table = self._first_table(X)
-        rows = X if isinstance(X, pd.DataFrame) else table
+        rows = rows_of(X, table)
         weights = np.ones(len(table)) if sample_weight is None else as_weights(sample_weight, rows)
         return table, rows, weights.astype(np.float64)
 
@@ -66,9 +78,8 @@ class _RuleModel(TableEstimator):
         table, weights = table[weights > 0], weights[weights > 0]
         # Weights count rows; if they are fractions of one, only their ratios can be meant.
         weights = weights / min(1.0, weights.mean())
-        binarizer = Binarizer(cuts=3) if self.binarizer is None else clone(self.binarizer)
-        weighting = {} if (weights == 1).all() else {"sample_weight": weights}
-        self.binarizer_ = binarizer.fit(table, y, **weighting)
+        binarizer = _default_binarizer() if self.binarizer is None else clone(self.binarizer)
+        self.binarizer_ = binarizer.fit(table, y, **weights_for(binarizer, weights))
         bits, names = self._bits(table)
 
         finder = RuleFinder(bits, weights, families, options)
@@ -101,6 +112,15 @@ class _RuleModel(TableEstimator):
         return np.asfortranarray(unpack_rows(pack_rows(made), made.shape[1])), list(map(str, names))
 
     def _scores(self, X: Any) -> Floats:
+        check_is_fitted(self)
+        return design_matrix(self._rules, self._bits_of_the_rules(X)) @ self._weights
+
+    def _bits_of_the_rules(self, X: Any) -> NDArray[np.bool_]:
+        """Our own binarizer can do without the columns that no rule uses."""
+        if type(self.binarizer_) is Binarizer:
+            used = [bit for rule in self._rules for bit in rule.columns]
+            places = np.unique(self.binarizer_._sources()[used]).tolist()
+            return self.binarizer_._encode(self._later_table(X, places), places)
         table = self._later_table(X)
         # The columns are matched now; give them the form that the binarizer was fitted to.
         table = (
@@ -108,7 +128,7 @@ class _RuleModel(TableEstimator):
             if self._named
             else np.asarray(table)
         )
-        return design_matrix(self._rules, self._bits(table)[0]) @ self._weights
+        return self._bits(table)[0]
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "rules_")
@@ -136,7 +156,8 @@ class HighOrderClassifier(ClassifierMixin, _RuleModel):
     binarizer : transformer, optional
         By default `Binarizer(cuts=3)`. It is copied before it is fitted.
     time_limit : float, optional
-        Seconds for all the searches. A rule from one that was cut short has `exact` False.
+        Seconds for the whole fit; only the binarizer cannot be cut short. A rule has `exact` False
+        if its search was cut short, or if it is the last that there was time for.
 
     Attributes
     ----------

@@ -5,6 +5,7 @@ log N by luck alone, so that much counts against a rule: a longer one must earn 
 """
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -59,6 +60,9 @@ class Growth:
                 dropped.add(idle)
                 self._set_rules([rule for rule in self.rules if rule != idle])
             if len(self.rules) == n_rules:
+                return
+            if options.is_out_of_time():  # the model must show that it is unfinished
+                self.rules[-1] = replace(self.rules[-1], exact=False)
                 return
 
     def _price(self, rule: Rule) -> float:

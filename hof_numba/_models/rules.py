@@ -15,7 +15,8 @@ from .._search.leaderboard import Scoreboard
 from .._search.options import Options
 from .._search.problem import Problem
 from .._search.sample import Sample
-from .._search.target import Classes, Target, to_integers
+from .._search.target import Classes, Target
+from .._search.weights import to_integers
 
 _RESIDUAL_STEPS = 127  # each further binary digit would cost the search another copy of the rows
 _SIGNS = Classes("residual", "positive", "negative")
@@ -60,6 +61,8 @@ class RuleFinder:
         sample = Sample(self.rows, tuple(range(self.n_bits)), False, target)
         floor = 0
         for family, order in self._searches():
+            if order > 1 and self.options.is_out_of_time():
+                return
             negations = self.options.negations and order > 1
             problem = Problem(
                 sample, "and" if order == 1 else family, order, order, _CANDIDATES, negations

@@ -7,6 +7,7 @@ from typing import Any
 
 MISSING = ("?", "na", "n/a", "nan", "null", "#n/a")
 TRUTHS = {"yes": True, "y": True, "true": True, "no": False, "n": False, "false": False}
+DATE_ORDERS = ("day-first", "month-first")
 
 _UNIT = re.compile(r"^([-+(]?)\s*([$€£¥])\s*|\s*([$€£¥%])(?=\)?$)")
 _NEGATIVE = re.compile(r"\((.+)\)|(.+)-")
@@ -28,7 +29,9 @@ _MONTH_NAMED = re.compile(
 )
 # Two digits are a year after a slash, or in 31.01.24; 1.2.10 is more likely a version.
 _YEAR = r"\d{4}|(?<=/)\d\d|(?<=\d\d\.\d\d\.)\d\d"
-YEAR_LAST = re.compile(rf"(?P<a>\d\d?)(?P<mark>[-/.])(?P<b>\d\d?)(?P=mark)(?P<year>{_YEAR}){_TIME}")
+_YEAR_LAST = re.compile(
+    rf"(?P<a>\d\d?)(?P<mark>[-/.])(?P<b>\d\d?)(?P=mark)(?P<year>{_YEAR}){_TIME}"
+)
 
 
 def tidy(cell: Any) -> Any:
@@ -70,4 +73,14 @@ def is_number(cell: Any) -> bool:
 def is_date(cell: Any) -> bool:
     if not isinstance(cell, str):
         return isinstance(cell, datetime.date)
-    return any(pattern.fullmatch(cell) for pattern in (_YEAR_FIRST, YEAR_LAST, _MONTH_NAMED))
+    return any(pattern.fullmatch(cell) for pattern in (_YEAR_FIRST, _YEAR_LAST, _MONTH_NAMED))
+
+
+def year_first(cell: Any, order: str) -> str:
+    match = isinstance(cell, str) and _YEAR_LAST.fullmatch(cell)
+    if not match:
+        return str(cell)
+    day, month = (match["a"], match["b"])[:: 1 if order == "day-first" else -1]
+    year = int(match["year"])
+    year += 0 if year >= 100 else 2000 if year < 69 else 1900
+    return f"{year}-{int(month):02}-{int(day):02}{match['time'] or ''}" if int(month) <= 12 else ""

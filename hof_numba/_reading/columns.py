@@ -112,8 +112,10 @@ class CellColumn:
         return readings[mark]
 
     def _dates(self, order: str | None) -> pd.Series:
-        orders = [order] if order else ["day-first", "month-first"]
-        readings = [_to_dates([_year_first(cell, way) for cell in self.cells]) for way in orders]
+        orders = [order] if order else meaning.DATE_ORDERS
+        readings = [
+            _to_dates([meaning.year_first(cell, way) for cell in self.cells]) for way in orders
+        ]
         whole = [dates for dates in readings if dates.notna().all()]
         if not whole:
             stray = int(max(readings, key=pd.Series.count).isna().argmax())
@@ -181,16 +183,6 @@ def _all_numbers(cells: list[Any], decimal: str) -> NDArray | None:
     if len({meaning.unit(cell) for cell in cells} - {None}) > 1:
         return None
     return np.array(numbers)
-
-
-def _year_first(cell: Any, order: str) -> str:
-    match = isinstance(cell, str) and meaning.YEAR_LAST.fullmatch(cell)
-    if not match:
-        return str(cell)
-    day, month = (match["a"], match["b"])[:: 1 if order == "day-first" else -1]
-    year = int(match["year"])
-    year += 0 if year >= 100 else 2000 if year < 69 else 1900
-    return f"{year}-{int(month):02}-{int(day):02}{match['time'] or ''}" if int(month) <= 12 else ""
 
 
 def _to_dates(texts: list[str]) -> pd.Series:

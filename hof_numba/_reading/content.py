@@ -4,12 +4,14 @@ import codecs
 import gzip
 import re
 import zlib
+from itertools import islice
 from pathlib import Path
 
 from .._memory import check_fits
 from .._text import warn
 
 MAX_BYTES = 2**30
+_PIECE_BYTES = 2**20
 _MARKS = [  # UTF-32's marks begin like UTF-16's
     (codecs.BOM_UTF32_LE, "utf-32"),
     (codecs.BOM_UTF32_BE, "utf-32"),
@@ -35,7 +37,10 @@ def read_bytes(path: Path) -> bytes:
     with path.open("rb") as file:
         try:
             is_packed = file.peek(2).startswith(b"\x1f\x8b")
-            content = (gzip.GzipFile(fileobj=file) if is_packed else file).read(MAX_BYTES + 1)
+            source = gzip.GzipFile(fileobj=file) if is_packed else file
+            # In pieces, since Python reserves all the memory that one read may need.
+            pieces = iter(lambda: source.read(_PIECE_BYTES), b"")
+            content = b"".join(islice(pieces, 1 + MAX_BYTES // _PIECE_BYTES))
         except (EOFError, zlib.error, gzip.BadGzipFile) as error:
             raise ValueError(f"The gzip file is damaged or cut short: {error}.") from None
     check_size(len(content))

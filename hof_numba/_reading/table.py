@@ -9,7 +9,7 @@ import pandas as pd
 
 from .._inputs import check_choice, check_integer, listed, suggestion
 from .._text import warn
-from .cells import MISSING, tidy
+from .cells import DATE_ORDERS, MISSING, tidy
 from .columns import CellColumn, Conventions
 from .content import decode, read_bytes
 from .layout import find_table
@@ -64,7 +64,7 @@ def read_table(
     if decimal is not None:
         check_choice("decimal", decimal, (".", ","))
     if dates is not None:
-        check_choice("dates", dates, ("day-first", "month-first"))
+        check_choice("dates", dates, DATE_ORDERS)
     if header is not None and not isinstance(header, bool):
         raise TypeError(f"header must be True, False or None, not {header!r}. See also skip_rows.")
     check_integer("skip_rows", skip_rows, least=0)

@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from .._text import RuleTable
+from .._text import NOT_SEARCHED, RuleTable
 from .engine import answer
 from .feature import Feature
 from .options import Options
@@ -186,7 +186,9 @@ def comparison_table(sample: Sample, results: dict[str, SearchResult]) -> pd.Dat
         "upper_bound": upper_bound,
         "rule": rule,
     }
-    return RuleTable(columns, index=list(rows))
+    table = RuleTable(columns, index=list(rows))
+    table.attrs["measure"] = sample.target.measure
+    return table
 
 
 def best_by_order(
@@ -199,7 +201,8 @@ def best_by_order(
     Returns
     -------
     DataFrame
-        Indexed by order, with columns `correct`, `accuracy`, `exact` and `rule`.
+        Indexed by order, with columns `correct`, `accuracy`, `exact` and `rule`. An order for
+        which `time_limit` leaves no time has NaN for its numbers.
 
     Examples
     --------
@@ -212,8 +215,11 @@ def best_by_order(
     checked = Options.of("best_by_order", {"min_order": 1, **options, "max_order": max_order})
     problem = checked.problem(checked.read(X, y), family)
     orders = pd.RangeIndex(problem.min_order, problem.max_order + 1, name="order")
-    rows = []
+    rows: list[tuple] = []
     for order in orders:
+        if rows and checked.is_out_of_time():
+            rows.append((math.nan, math.nan, False, NOT_SEARCHED))
+            continue
         deadline = checked.next_deadline(orders.stop - order)
         result = answer(replace(problem, min_order=order, max_order=order), checked, deadline)
         rows.append((result.correct, result.accuracy, result.exact, str(result.best)))

@@ -4,6 +4,7 @@ A crew is sent calls of `function(data, *arguments)`, and gives back the answers
 The same `data` goes with many calls, and no call changes it.
 """
 
+import asyncio
 import copy
 import os
 import pickle
@@ -11,18 +12,21 @@ import sys
 import threading
 import uuid
 from collections import Counter, deque
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Coroutine
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
 import cloudpickle
 import numpy as np
+from numpy.typing import NDArray
 
 from .._kernels.vectors import aligned_empty
+from .._release import InSameRelease
 
 _LOOK_UP_EVERY = 0.1  # seconds
+_COUNT_WORKERS_EVERY = 0.5
 _PARCELS_KEPT = 4
 
 
@@ -46,7 +50,7 @@ def hire(executor: Any, threads: int) -> "Crew":
 class Crew:
     """The calling thread alone, which does each call when its answer is wanted."""
 
-    size = 1  # how many calls can run at once
+    size = 1  # how many calls can run at once; a cluster's may change at any time
 
     def __init__(self) -> None:
         self._sent: deque = deque()
@@ -91,8 +95,7 @@ class _OwnThreads(_Threads):
         self._executor.shutdown(cancel_futures=True)
 
 
-def _wait(future: Any, must_stop: Callable[[], bool]) -> Any:
-    # Not `result(timeout)`: Dask's can fail if the answer comes just as the time runs out.
+def _wait(future: Future, must_stop: Callable[[], bool]) -> Any:
     if not future.done():
         is_done = threading.Event()
         future.add_done_callback(lambda _: is_done.set())
@@ -102,20 +105,23 @@ def _wait(future: Any, must_stop: Callable[[], bool]) -> Any:
     return future.result()
 
 
-class _Parcel:
-    """Data packed once. Its arrays travel apart, so that a worker can align them for vectors."""
+# What goes to a worker is of built-in types, so that it unpacks before the release is checked.
+Parcel = tuple[bytes, list[NDArray[np.uint8]]]
 
-    def __init__(self, data: Any) -> None:
-        buffers: list[pickle.PickleBuffer] = []
-        self.name = uuid.uuid4().hex
-        self.pickled = cloudpickle.dumps(data, 5, buffers.append)
-        self.arrays = [np.frombuffer(buffer.raw(), np.uint8) for buffer in buffers]
 
-    def open(self) -> Any:
-        aligned = [aligned_empty(len(array), np.uint8) for array in self.arrays]
-        for ours, array in zip(aligned, self.arrays, strict=True):
-            ours[:] = array
-        return pickle.loads(self.pickled, buffers=aligned)
+def _pack(data: Any) -> tuple[str, Parcel]:
+    """A name, and the data. Its arrays travel apart, so that a worker can align them."""
+    buffers: list[pickle.PickleBuffer] = []
+    pickled = cloudpickle.dumps(data, 5, buffers.append)
+    return uuid.uuid4().hex, (pickled, [np.frombuffer(b.raw(), np.uint8) for b in buffers])
+
+
+def _unpack(parcel: Parcel) -> Any:
+    pickled, arrays = parcel
+    aligned = [aligned_empty(len(array), np.uint8) for array in arrays]
+    for ours, array in zip(aligned, arrays, strict=True):
+        ours[:] = array
+    return pickle.loads(pickled, buffers=aligned)
 
 
 class _Lacking(NamedTuple):
@@ -130,19 +136,20 @@ def _shelf(name: str) -> list:
     return []
 
 
-def _do_errand(name: str, parcel: _Parcel | None, call: bytes) -> Any:
+def _do_errand(name: str, parcel: Parcel | None, call: bytes) -> Any:
     shelf = _shelf(name)
     if not shelf:
         if parcel is None:
             return _Lacking(os.getpid())
-        shelf.append(parcel.open())
+        shelf.append(_unpack(parcel))
     function, arguments = pickle.loads(call)
     return function(shelf[0], *arguments)
 
 
 @dataclass
 class _Errand:
-    parcel: _Parcel
+    name: str
+    parcel: Parcel
     call: bytes
     future: Any = None
 
@@ -157,20 +164,21 @@ class _Processes(_Threads):
     def __init__(self, executor: Any) -> None:
         super().__init__(executor)
         self._n_processes = self.size
-        self._parcel_of = lru_cache(_PARCELS_KEPT)(_Parcel)  # data is hashed by identity
+        self._do_errand = InSameRelease(_do_errand)
+        self._pack = lru_cache(_PARCELS_KEPT)(_pack)  # data is hashed by identity
         self._n_sent: Counter[str] = Counter()
 
     def send(self, function: Callable, data: Any, *arguments: Any) -> None:
-        errand = _Errand(self._parcel_of(data), pickle.dumps((function, arguments)))
-        self._n_sent[errand.parcel.name] += 1
-        self._start(errand, with_parcel=self._n_sent[errand.parcel.name] <= self._n_processes)
+        errand = _Errand(*self._pack(data), pickle.dumps((function, arguments)))
+        self._n_sent[errand.name] += 1
+        self._start(errand, with_parcel=self._n_sent[errand.name] <= self._n_processes)
         self._sent.append(errand)
 
     def _start(self, errand: _Errand, with_parcel: bool) -> None:
         parcel = errand.parcel if with_parcel else None
-        errand.future = self._submit(_do_errand, errand.parcel.name, parcel, errand.call)
+        errand.future = self._submit(self._do_errand, errand.name, parcel, errand.call)
 
-    def _submit(self, *call: Any) -> Any:
+    def _submit(self, *call: Any) -> Future:
         return self._executor.submit(*call)
 
     def receive(self, must_stop: Callable[[], bool]) -> Any:
@@ -189,20 +197,42 @@ class _Processes(_Threads):
 
 
 class _Dask(_Processes):
-    """Dask itself runs a call again if its worker dies."""
+    """Dask itself runs a call again if its worker dies.
+
+    Its own futures would block us: an answer is fetched only when asked for, and by then its
+    worker may be gone. So all that waits for the cluster does so in the client's event loop.
+    """
 
     def __init__(self, client: Any) -> None:
         super().__init__(client)
-        threads = client.nthreads()
+        self._count(client.nthreads())
+        self._census = self._in_background(self._keep_counting_workers())
+
+    def _in_background(self, coroutine: Coroutine) -> Future:
+        return asyncio.run_coroutine_threadsafe(coroutine, self._executor.loop.asyncio_loop)
+
+    async def _keep_counting_workers(self) -> None:
+        while True:
+            await asyncio.sleep(_COUNT_WORKERS_EVERY)
+            self._count(await self._executor.nthreads(asynchronous=True))
+
+    def _count(self, threads: dict[str, int]) -> None:
         self.size, self._n_processes = max(1, sum(threads.values())), max(1, len(threads))
 
-    def _submit(self, *call: Any) -> Any:
+    def _submit(self, *call: Any) -> Future:
         import dask
 
         # Dask would advise scattering a large parcel, but scattered data dies with its workers.
         with dask.config.set({"distributed.admin.large-graph-warning-threshold": "1 TB"}):
-            return self._executor.submit(*call, pure=False)
+            task = self._executor.submit(*call, pure=False)
+        answer = self._in_background(_fetch(task))
+        answer.add_done_callback(lambda _: task.release())  # unlike `cancel`, it does not wait
+        return answer
 
-    def cancel(self) -> None:
-        while self._sent:
-            self._sent.pop().future.release()  # unlike `cancel`, it does not wait
+    def close(self) -> None:
+        self._census.cancel()
+        super().close()
+
+
+async def _fetch(task: Any) -> Any:
+    return await task

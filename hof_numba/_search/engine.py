@@ -2,9 +2,12 @@
 
 import math
 from contextlib import closing
+from dataclasses import replace
 
 import numpy as np
 
+from .._kernels.bitsets import Words
+from .._text import ACCURACY
 from .feature import Confusion, Feature, Layout
 from .leaderboard import TIE_EFFORT, Entry, Leaderboard
 from .options import Options
@@ -51,15 +54,17 @@ def answer(problem: Problem, options: Options, deadline: float) -> SearchResult:
 
 
 def feature_of(problem: Problem, entry: Entry, exact: bool) -> Feature:
-    sample, (_, weights, everyone, split) = problem.sample, problem.sample.bitsets
+    sample = problem.sample
     rows, rows_without_each = problem.true_rows_and_without_each(entry.literals)
     needless = problem.score(problem.weigh(rows_without_each)) >= entry.score
 
-    weighed = np.bitwise_count(rows ^ everyone if problem.complement else rows) * weights
-    hits, false_alarms = int(weighed[:split].sum()), -int(weighed[split:].sum())
-    misses, rejections = sample.positive - hits, sample.negative - false_alarms
+    hits, false_alarms, misses, rejections = _weigh_outcomes(problem, rows)
     constant = hits + false_alarms in (0, sample.total)
     inverted = misses + false_alarms > hits + rejections
+    if sample.target.measure != ACCURACY:
+        problem = replace(problem, sample=sample.without_class_weights)
+        rows = problem.true_rows(entry.literals)
+        hits, false_alarms, misses, rejections = _weigh_outcomes(problem, rows)
     if inverted:
         hits, false_alarms, misses, rejections = misses, rejections, hits, false_alarms
 
@@ -74,8 +79,17 @@ def feature_of(problem: Problem, entry: Entry, exact: bool) -> Feature:
         exact=exact,
         _needless=tuple(needless.tolist()),
         _confusion=Confusion(
-            *map(sample.in_callers_scale, (hits, false_alarms, misses, rejections))
+            *map(problem.sample.in_callers_scale, (hits, false_alarms, misses, rejections))
         ),
+        _measure=sample.target.measure,
         _classes=sample.target.classes,
         _layout=Layout(entry.columns, sample.n_columns, sample.named),
     )
+
+
+def _weigh_outcomes(problem: Problem, true_rows: Words) -> tuple[int, int, int, int]:
+    """As in `Confusion`, for a rule that predicts the positive class where it is true."""
+    sample, (_, weights, everyone, split) = problem.sample, problem.sample.bitsets
+    weighed = np.bitwise_count(true_rows ^ everyone if problem.complement else true_rows) * weights
+    hits, false_alarms = int(weighed[:split].sum()), -int(weighed[split:].sum())
+    return hits, false_alarms, sample.positive - hits, sample.negative - false_alarms

@@ -10,7 +10,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from .._inputs import as_table, is_sparse, select_columns
-from .._text import for_html, warn
+from .._text import ACCURACY, for_html, score_in_words, warn
 from .bits import pack_rows, unpack_rows
 from .target import Classes
 
@@ -19,7 +19,7 @@ _LOGIC = {"and": np.logical_and, "or": np.logical_or, "xor": np.logical_xor}
 
 
 class Confusion(NamedTuple):
-    """Rows, or their weight, by prediction and truth."""
+    """Rows, or their sample weight, by prediction and truth. Class weights do not enter."""
 
     true_positive: float
     false_positive: float
@@ -53,7 +53,7 @@ class Feature:
     constant : bool
         Whether it had one value on all the searched rows, and so only names the majority.
     correct, accuracy
-        The rows (or weight) that it got right, and that as a fraction.
+        The rows (or weight) that it got right, and that as a fraction. Class weights count.
     exact : bool
         False if the search was cut short before this feature's rank was proved.
     """
@@ -68,6 +68,7 @@ class Feature:
     exact: bool
     _needless: tuple[bool, ...]  # for each column, whether the rule does as well without it
     _confusion: Confusion
+    _measure: str  # what `accuracy` is, given the class weights
     _classes: Classes
     _layout: Layout
 
@@ -127,11 +128,16 @@ class Feature:
         then, otherwise = self._classes.outcomes(positive_first=not self.inverted)
         return f"if {condition} then {then}, else {otherwise}"
 
+    def _score(self) -> str:
+        return score_in_words(self.accuracy, self._measure)
+
     def _remarks(self) -> list[str]:
         remarks = [] if self.exact else ["not proved best: the search was cut short"]
         needless = [self._name(c) for c, no in zip(self.columns, self._needless, strict=True) if no]
         if self.constant:
-            remarks.append(CONSTANT_REMARK)
+            remarks.append(
+                CONSTANT_REMARK if self._measure == ACCURACY else "constant on these rows"
+            )
         elif needless:
             remarks.append(
                 f"{needless[0]} adds nothing"
@@ -144,10 +150,10 @@ class Feature:
         return self._rule() + "".join(f" [{remark}]" for remark in self._remarks())
 
     def __repr__(self) -> str:
-        return f"<Feature, {self.accuracy:.1%} right: {self}>"
+        return f"<Feature, {self._score()}: {self}>"
 
     def _repr_html_(self) -> str:
-        return f"<p>{rule_html(self)} ({self.accuracy:.1%} right)</p>"
+        return f"<p>{rule_html(self)} ({self._score()})</p>"
 
 
 def logical_value(

@@ -6,6 +6,7 @@ from .._kernels.subsets import weigh_extensions
 from .problem import Problem
 from .runner import Runner
 
+_FEWEST_STEPS = 4  # even when time is up: they cost less than packing did, and make a fair rule
 _MOST_STEPS = 64
 
 
@@ -34,7 +35,7 @@ def _grow(problem: Problem, runner: Runner, direction: int) -> None:
         height, literal = heights[best], int(literals[best])
         chosen.append(literal)
         rows, literals = problem.extended(rows, literal), literals[literals >> 1 != literal >> 1]
-        if len(chosen) == _MOST_STEPS or runner.must_stop():
+        if len(chosen) == _MOST_STEPS or (len(chosen) >= _FEWEST_STEPS and runner.must_stop()):
             break
     if len(chosen) < problem.min_order:
         chosen += literals[:: problem.forms][: problem.min_order - len(chosen)].tolist()

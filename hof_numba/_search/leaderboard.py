@@ -143,13 +143,16 @@ class Leaderboard:
         """All the subsets with the best score, once a walk has finished. None if too many."""
         if self.best_score <= max(self._closed_score, self._uncounted_score):
             return None
-        total, orders = 0, []
+        total, n_lone, orders = 0, 0, []
         for (order, singles, doubles), times in self._ties.items():
             fewest = max(0, self.problem.min_order - order)
             most = min(singles + doubles, self.problem.max_order - order)
             total += times * _ways_to_add(singles, doubles, fewest, most)
+            if self.problem.forms == 2 and order + fewest == 1:
+                # A lone bit and its negation are one rule and its inverse, and both were met.
+                n_lone += times * _ways_to_add(singles, doubles, fewest, fewest)
             orders += [order + fewest, order + most]
-        return Ties(total, min(orders), max(orders))
+        return Ties(total - n_lone // 2, min(orders), max(orders))
 
 
 class Scoreboard(Leaderboard):

@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 
 from .._inputs import check_choice, check_integer
-from .._kernels.jit import default_threads, running_time
+from .._kernels.first_call import running_time
+from .._kernels.jit import default_threads
 from .._text import counted
 from .crews import check_executor
 from .problem import FAMILIES, Problem
@@ -58,14 +59,13 @@ class Options:
             raise TypeError(f"{function} has no option {unknown[0]!r}. It takes {known}.")
         return cls(**options)
 
+    @property
+    def weighting(self) -> dict[str, Any]:
+        """The options that `read_target` takes."""
+        return {name: getattr(self, name) for name in ("sample_weight", "class_weight", "positive")}
+
     def read(self, X: Any, y: Any) -> Sample:
-        return Sample.read(
-            X,
-            y,
-            sample_weight=self.sample_weight,
-            class_weight=self.class_weight,
-            positive=self.positive,
-        )
+        return Sample.read(X, y, **self.weighting)
 
     def problem(self, sample: Sample, family: str, top_k: int = 1) -> Problem:
         check_choice("family", family, FAMILIES)
@@ -79,6 +79,9 @@ class Options:
             )
         max_order = min(n, self.max_order or n)
         return Problem(sample, family, self.min_order, max_order, int(top_k), bool(self.negations))
+
+    def is_out_of_time(self) -> bool:
+        return running_time() >= self.deadline
 
     def next_deadline(self, searches_left: int) -> float:
         """An equal share of the time that remains, so that one search cannot starve the others."""

@@ -5,7 +5,7 @@ import numpy as np
 from .greedy import seed_greedily
 from .problem import Problem
 from .race import PATIENCE, Decoding, by_popcounts, race
-from .runner import TURN_WORK, Runner
+from .runner import Runner
 from .sample import MAX_KEY_COLUMNS, Sample
 from .span import Span
 from .walks import ConjunctionWalk, CoverWalk, ParityWalk, SpectrumWalk, SubsetWalk
@@ -13,6 +13,10 @@ from .xor_classes import XorClasses
 
 _SMALL_SCAN = 200_000  # less work than to prepare anything cleverer
 _QUICK_TRY = 30_000_000
+_TRY_PER_WORD = 500  # ten times what it costs to merge a word of rows
+_PLANNING_PER_CELL = 10  # what it costs to set up `CoverWalk`
+_PLANNING_PER_ROW = 2000  # likewise `ParityWalk`, with room to pay off
+_ELIMINATION_SHARE = 0.05  # of the scan's cost, that may go to finding dependent columns
 _LEAST_ORDER_TO_MERGE = 5
 _RARE_SHARE = 0.15
 _MOST_CELLS_TO_MERGE = 20_000_000  # since planning cannot be cut short
@@ -28,7 +32,7 @@ def solve(problem: Problem, runner: Runner) -> None:
     runner.stop_if_due()
     if problem.is_xor:
         _solve_xor(problem, runner)
-    elif problem.max_order <= 2 and (scan := SubsetWalk(problem)).cost > TURN_WORK:
+    elif problem.max_order <= 2 and (scan := SubsetWalk(problem)).cost > runner.turn_work:
         race(runner, runner.start(ConjunctionWalk(problem)), scan)
     else:
         _solve_conjunction(problem, runner)
@@ -36,18 +40,18 @@ def solve(problem: Problem, runner: Runner) -> None:
 
 def _solve_conjunction(problem: Problem, runner: Runner) -> None:
     sample, job = problem.sample, runner.start(ConjunctionWalk(problem))
-    if runner.run(job, _QUICK_TRY + 500 * sample.rows.size):  # ten times the cost of merging
+    if runner.run(job, _QUICK_TRY + _TRY_PER_WORD * sample.rows.size):
         return
     merged = sample.merged(keep_every_row=problem.top_k > 1)
     if merged.total < 0.98 * sample.total or 2 * len(merged.rows) < len(sample.rows):
         job = runner.start(ConjunctionWalk(problem, merged))
 
     if _suits_covers(problem, merged):
-        if runner.run(job, 10 * len(merged.rows) * sample.n_columns):  # the cost of planning
+        if runner.run(job, _PLANNING_PER_CELL * len(merged.rows) * sample.n_columns):
             return
         # Either walk can be the faster by far, and nothing tells which beforehand.
         rival = runner.start_beside(CoverWalk(problem, merged))
-        while not runner.run(rival, max(TURN_WORK, rival.work)):
+        while not runner.run(rival, max(runner.turn_work, rival.work)):
             if runner.run(job, 4 * rival.work - job.work):
                 return
         job = runner.start(rival.walk)  # once more, for the ties
@@ -83,7 +87,8 @@ def _solve_xor(problem: Problem, runner: Runner) -> None:
 
     runner.stop_if_due()
     pruned = None
-    if problem.sample.n_columns <= MAX_KEY_COLUMNS and scan.cost > 2000 * len(problem.sample.rows):
+    is_worth_pruning = scan.cost > _PLANNING_PER_ROW * len(problem.sample.rows)
+    if problem.sample.n_columns <= MAX_KEY_COLUMNS and is_worth_pruning:
         pruned = runner.start(ParityWalk(problem))
         patience = max(scan.cost * PATIENCE, min(_QUICK_TRY, scan.cost) / 10)
         if runner.run(pruned, min(_QUICK_TRY, patience)):
@@ -92,7 +97,8 @@ def _solve_xor(problem: Problem, runner: Runner) -> None:
     n_columns, n_words = problem.table.columns.shape
     elimination_cost = n_columns * min(n_columns, 64 * n_words) * (100 + 4 * n_words)
     decoding = None
-    if elimination_cost < scan.cost / 20 and (span := Span.of(problem.sample, runner.must_stop)):
+    is_worth_eliminating = elimination_cost < scan.cost * _ELIMINATION_SHARE
+    if is_worth_eliminating and (span := Span.of(problem.sample, runner.must_stop)):
         if problem.min_order <= len(span.fit) <= problem.max_order:
             literals = [2 * column for column in span.fit]
             runner.board.offer(problem.score_of(literals), literals)

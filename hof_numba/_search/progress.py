@@ -7,7 +7,7 @@ import textwrap
 from collections.abc import Callable, Collection, Iterator
 from typing import Any
 
-from .._kernels.jit import running_time
+from .._kernels.first_call import running_time
 from .._text import wants_still_output, warn
 from .leaderboard import Entry, Leaderboard
 

@@ -12,7 +12,7 @@ from functools import cached_property
 import numpy as np
 
 from .problem import Problem
-from .runner import TURN_WORK, Job, Runner, TakeHits
+from .runner import Job, Runner, TakeHits
 from .walks import Decoder, DecodingWalk, LuckyWalk, ShortParityWalk, SpectrumWalk, SubsetWalk, Walk
 
 PATIENCE = 0.02  # the work that may go to each other walk, as a share of the cheapest sure one
@@ -39,7 +39,7 @@ def race(
     cost: float = scan.cost
     work_of_earlier_jobs, allowed = 0, 0.0
     while True:
-        step: float = max(TURN_WORK, job.work)
+        step: float = max(runner.turn_work, job.work)
         if job is pruned:
             job.cost = job.work + cost
             credit = (PATIENCE + job.share_of_tree) * cost - job.work

@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from .._text import RuleTable, for_html
+from .._text import ACCURACY, RuleTable, amount, baseline_in_words, for_html
 from . import stored
 from .feature import Confusion, Feature, rule_html
 
@@ -19,7 +19,7 @@ class SearchResult:
     features : tuple of Feature
         The `top_k` best: by score, then lower order, then column positions, plain before negated.
     baseline : float
-        The accuracy of always naming the majority class.
+        The accuracy of always naming the class of more weight: usually, the majority.
     order_range : tuple of int, or None
         The lowest and highest order among all the subsets that reach the best score.
     n_ties : int or None
@@ -56,7 +56,8 @@ class SearchResult:
         """One row for each feature.
 
         `coverage` is the share of rows where the feature is true. Precision, recall and the
-        confusion counts are those of its predictions, for the positive class.
+        confusion counts are those of its predictions, for the positive class. They count sample
+        weights, but class weights change only `correct` and `accuracy`.
         """
         ranks = pd.RangeIndex(1, len(self.features) + 1, name="rank")
         return RuleTable([_row(feature) for feature in self.features], index=ranks)
@@ -70,39 +71,51 @@ class SearchResult:
         """The result that `to_dict` was called on."""
         return cls(**stored.fields_from_dict(data))
 
-    def _summary(self) -> list[str]:
-        family = self.best.family.upper()
-        total = sum(self.best._confusion)
-        score = (
-            f"{self.accuracy:.1%} right ({_amount(self.correct)} of {_amount(total)}), "
-            f"against {self.baseline:.1%} for the majority class."
-        )
-        if not self.exact:
-            return [
-                f"Best {family} found, not proved: {score}",
+    def _summary(self) -> tuple[list[str], str]:
+        """The lines that go above the rules, and the one below."""
+        family, measure = self.best.family.upper(), self.best._measure
+        score = self.best._score()
+        if measure == ACCURACY:
+            score += f" ({amount(self.correct)} of {amount(sum(self.best._confusion))})"
+        score += f", against {self.baseline:.1%} for {baseline_in_words(measure)}."
+        if self.exact:
+            headlines = [f"Best {family}, proved: {score}"]
+            remark = describe_ties(self.n_ties, self.order_range)
+        else:
+            headlines = [f"Best {family} found, not proved: {score}"]
+            remark = (
                 f"The search was cut short. No {family} exceeds {self.upper_bound:.1%}. "
-                "For a proof, lower max_order or raise time_limit.",
-            ]
-        return [f"Best {family}, proved: {score}", describe_ties(self.n_ties, self.order_range)]
+                "For a proof, lower max_order or raise time_limit."
+            )
+        if self.accuracy <= self.baseline:
+            found = family if self.exact else f"{family} that was found"
+            verdict = f"No {found} beats {baseline_in_words(measure)}."
+            if measure == ACCURACY and self.baseline > 0.5:
+                verdict += " To look for the rarer class, try class_weight='balanced'."
+            headlines.insert(0, verdict)
+        return headlines, remark
 
     def __repr__(self) -> str:
-        headline, remark = self._summary()
+        headlines, remark = self._summary()
         rules = [f"  {self.best}"]
         if len(self.features) > 1:
             rules = [f"{i:3}. {f.accuracy:6.1%}  {f}" for i, f in enumerate(self.features, 1)]
-        return "\n".join([headline, *rules, remark])
+        return "\n".join([*headlines, *rules, remark])
 
     def _repr_html_(self) -> str:
-        headline, remark = map(for_html, self._summary())
+        headlines, remark = self._summary()
         left = 'style="text-align: left"'
         rows = "".join(
             f"<tr><td>{rank}</td><td>{feature.accuracy:.1%}</td><td>{feature.order}</td>"
             f"<td {left}>{rule_html(feature)}</td></tr>"
             for rank, feature in enumerate(self.features, 1)
         )
-        header = f"<tr><th></th><th>accuracy</th><th>order</th><th {left}>rule</th></tr>"
+        header = (
+            f"<tr><th></th><th>{self.best._measure}</th><th>order</th><th {left}>rule</th></tr>"
+        )
         table = f"<table><thead>{header}</thead><tbody>{rows}</tbody></table>"
-        return f"<div><p>{headline}</p>{table}<p>{remark}</p></div>"
+        above = "".join(f"<p>{for_html(line)}</p>" for line in headlines)
+        return f"<div>{above}{table}<p>{for_html(remark)}</p></div>"
 
 
 def describe_ties(n_ties: int | None, order_range: tuple[int, int] | None) -> str:
@@ -114,10 +127,6 @@ def describe_ties(n_ties: int | None, order_range: tuple[int, int] | None) -> st
     orders = f"order {lowest}" if lowest == highest else f"orders {lowest} to {highest}"
     count = f"{n_ties:,}" if n_ties < 10**15 else f"At least 2^{n_ties.bit_length() - 1}"
     return f"{count} subsets tie, of {orders}."
-
-
-def _amount(weight: float) -> str:
-    return f"{weight:,}" if isinstance(weight, int) else f"{weight:,.6g}"
 
 
 def _row(feature: Feature) -> dict[str, Any]:

@@ -11,7 +11,8 @@ from functools import cached_property
 from typing import Any
 
 from .._kernels.bitsets import Integers
-from .._kernels.jit import JIT_IS_OFF, running_time
+from .._kernels.first_call import running_time
+from .._kernels.jit import JIT_IS_OFF
 from .crews import Crew, hire
 from .leaderboard import HIT_WORK, Leaderboard
 from .progress import Progress
@@ -81,6 +82,11 @@ class Runner:
     @cached_property
     def _crew(self) -> Crew:
         return hire(self._executor, self._threads)
+
+    @property
+    def turn_work(self) -> int:
+        """The work of a usual turn: the least that is worth planning for."""
+        return TURN_WORK
 
     def must_stop(self) -> bool:
         return self.board.best_score >= self.board.enough or running_time() >= self.deadline

@@ -1,14 +1,13 @@
 """The searched rows, in the layouts that kernels read."""
 
 from collections.abc import Hashable
-from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from .._inputs import as_table, column_names
+from .._inputs import as_table, column_names, rows_of
 from .._kernels.bitsets import Integers, Words
 from .._kernels.subsets import Abreast
 from .bits import pack_rows
@@ -35,7 +34,7 @@ class Sample:
     @classmethod
     def read(cls, X: Any, y: Any, **weighting: Any) -> "Sample":
         table = as_table(X)
-        return cls.of(table, read_target(X, y, **weighting))
+        return cls.of(table, read_target(rows_of(X, table), y, **weighting))
 
     @classmethod
     def of(cls, X: Any, target: Target) -> "Sample":
@@ -68,7 +67,12 @@ class Sample:
             cancelled = example[is_counted & (net == 0)]
             example = np.concatenate([example, cancelled, cancelled])
             net = np.concatenate([net, np.repeat([1, -1], len(cancelled))])
-        return Sample(self.rows[example], self.names, self.named, replace(self.target, weights=net))
+        target = Target(self.target.classes, net, self.target.unit)
+        return Sample(self.rows[example], self.names, self.named, target)
+
+    @cached_property
+    def without_class_weights(self) -> "Sample":
+        return Sample(self.rows, self.names, self.named, self.target.without_class_weights())
 
     def in_callers_scale(self, weight: int) -> int | float:
         unit = self.target.unit

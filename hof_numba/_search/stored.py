@@ -2,6 +2,7 @@
 
 import datetime
 import math
+import re
 from collections.abc import Callable
 from decimal import Decimal
 from typing import Any
@@ -9,8 +10,10 @@ from typing import Any
 import pandas as pd
 
 from .._inputs import plain
+from .._text import ACCURACY, MEASURES
 from .feature import Confusion, Feature, Layout
 from .problem import FAMILIES
+from .stored_fields import Fields
 from .target import Classes
 
 FORMAT, VERSION = "hof_numba.SearchResult", 1
@@ -46,14 +49,14 @@ def _encode(value: Any) -> Any:
 
 
 def _decode(value: Any) -> Any:
-    if not isinstance(value, dict):
+    if value is None or isinstance(value, str | int | float):
         return value
     ((tag, content),) = value.items()
     return _TAGS[tag][2](content)
 
 
 def to_dict(result: Any) -> dict[str, Any]:
-    classes, layout = result.best._classes, result.best._layout
+    classes, layout, measure = result.best._classes, result.best._layout, result.best._measure
     return {
         "format": FORMAT,
         "version": VERSION,
@@ -63,6 +66,7 @@ def to_dict(result: Any) -> dict[str, Any]:
         "negative": _encode(classes.negative),
         "n_columns": layout.n_columns,
         "named": layout.named,
+        **({} if measure == ACCURACY else {"measure": measure}),
         "baseline": result.baseline,
         "order_range": result.order_range and list(result.order_range),
         # Through Decimal, because Python refuses to print an int of over 4,300 digits.
@@ -91,40 +95,79 @@ def _feature_to_dict(feature: Feature) -> dict[str, Any]:
 def fields_from_dict(data: Any) -> dict[str, Any]:
     if not isinstance(data, dict) or data.get("format") != FORMAT:
         raise ValueError("This is not a stored search result. Make one with result.to_dict().")
-    if data.get("version") != VERSION:
+    stored = Fields(data)
+    if stored.whole("version", least=1) != VERSION:
         raise ValueError(
-            f"This result is stored in format version {data.get('version')!r}, and this release "
+            f"This result is stored in format version {data['version']!r}, and this release "
             f"reads version {VERSION}. Upgrade hof_numba."
         )
-    try:
-        if data["family"] not in FAMILIES or not data["features"]:
-            raise ValueError("it has no features of a known family")
-        return {
-            "features": tuple(_feature_from_dict(item, data) for item in data["features"]),
-            "baseline": data["baseline"],
-            "order_range": data["order_range"] and tuple(data["order_range"]),
-            "n_ties": data["n_ties"] and int(Decimal(data["n_ties"])),
-            "exact": data["exact"],
-            "upper_bound": data["upper_bound"],
-        }
-    except (KeyError, TypeError, ValueError, ArithmeticError) as error:
-        raise ValueError(f"This stored search result is damaged: {error!r}.") from error
+    features = tuple(_feature_from(item, stored) for item in stored.parts("features"))
+    exact, upper_bound = stored.flag("exact"), stored.number("upper_bound", features[0].accuracy, 1)
+    if exact and upper_bound != features[0].accuracy:
+        stored.refuse("exact", "false, since upper_bound is above the best accuracy")
+    return {
+        "features": features,
+        "baseline": stored.number("baseline", 0, 1),
+        "order_range": stored.read("order_range", _order_range, "null, or two rising orders"),
+        "n_ties": stored.read("n_ties", _count, "null, or a count in digits"),
+        "exact": exact,
+        "upper_bound": upper_bound,
+    }
 
 
-def _feature_from_dict(item: dict[str, Any], data: dict[str, Any]) -> Feature:
-    if len({len(item[key]) for key in ("columns", "positions", "negated", "needless")}) != 1:
-        raise ValueError("a feature's lists differ in length")
+def _feature_from(item: Fields, result: Fields) -> Feature:
+    n_columns, named = result.whole("n_columns", least=1), result.flag("named")
+    places, names = item.items("positions"), item.items("columns")
+    positions = tuple(places.whole(i, least=0, most=n_columns - 1) for i in places.keys)
+    columns = tuple(_name(names, i) for i in names.keys)
+    if len(set(positions)) < len(positions):
+        item.refuse("positions", "a list without repeats")
+    if len(set(columns)) != len(columns) or len(columns) != len(positions):
+        item.refuse("columns", "a different name for each of its positions")
+    if not named and columns != positions:
+        item.refuse("columns", "its positions, since named is false")
+    confusion = item.part("confusion")
+    counts = Confusion(*(confusion.number(name, 0, math.inf) for name in Confusion._fields))
+    if counts.true_positive + counts.false_negative == 0:
+        item.refuse("confusion", "the counts of a table that has positive rows")
     return Feature(
-        family=data["family"],
-        columns=tuple(map(_decode, item["columns"])),
-        negated=tuple(item["negated"]),
-        inverted=item["inverted"],
-        constant=item["constant"],
-        correct=item["correct"],
-        accuracy=item["accuracy"],
-        exact=item["exact"],
-        _needless=tuple(item["needless"]),
-        _confusion=Confusion(**item["confusion"]),
-        _classes=Classes(*(_decode(data[key]) for key in ("target", "positive", "negative"))),
-        _layout=Layout(tuple(item["positions"]), data["n_columns"], data["named"]),
+        family=result.choice("family", FAMILIES),
+        columns=columns,
+        negated=item.flags("negated", len(columns)),
+        inverted=item.flag("inverted"),
+        constant=item.flag("constant"),
+        correct=item.number("correct", 0, math.inf),
+        accuracy=item.number("accuracy", 0, 1),
+        exact=item.flag("exact"),
+        _needless=item.flags("needless", len(columns)),
+        _confusion=counts,
+        _measure=result.choice("measure", MEASURES) if "measure" in result.keys else ACCURACY,
+        _classes=_classes(result),
+        _layout=Layout(positions, n_columns, named),
     )
+
+
+def _classes(result: Fields) -> Classes:
+    classes = Classes(*(_name(result, key) for key in ("target", "positive", "negative")))
+    if classes.positive in (None, classes.negative):
+        result.refuse("positive", "a label, and another one than negative")
+    return classes
+
+
+def _name(fields: Fields, key: str | int) -> Any:
+    return fields.read(key, _decode, "a name or a label")
+
+
+def _order_range(value: Any) -> tuple[int, int] | None:
+    if value is None:
+        return None
+    lowest, highest = value
+    if not (type(lowest) is type(highest) is int and 1 <= lowest <= highest):
+        raise ValueError
+    return lowest, highest
+
+
+def _count(value: Any) -> int | None:
+    if value is not None and not re.fullmatch("[1-9][0-9]*", str(value)):
+        raise ValueError
+    return value and int(Decimal(value))

@@ -3,7 +3,7 @@
 import math
 import numbers
 from collections.abc import Hashable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any
 
@@ -11,11 +11,12 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from .._inputs import as_labels, as_weights, label_codes, listed, plain
+from .._inputs import as_labels, as_weights, label_codes, listed, looks_like_a_quantity, plain
 from .._kernels.bitsets import Integers
+from .._text import ACCURACY, BALANCED_ACCURACY, WEIGHTED_ACCURACY
+from .weights import to_balanced_integers, to_integers
 
-_MAX_TOTAL = 2**59  # kernels add up to eight sums of weights in an int64
-_DIGITS = 12
+_NOT_OFFERED = object()
 
 
 @dataclass(frozen=True)
@@ -39,50 +40,85 @@ class Classes:
         return pd.Series(pair).to_numpy()[is_positive.astype(np.intp)]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Target:
     classes: Classes
     weights: Integers  # above 0 for the positive class, below for the negative
     unit: Fraction  # a weight of 1 here, in the caller's scale
+    measure: str = ACCURACY  # what the share of the weight that is right is called
+    sample_weight: NDArray | None = None  # as the caller gave it, without class weights
+
+    @property
+    def is_positive(self) -> NDArray[np.bool_]:
+        return self.weights > 0
+
+    def take(self, rows: NDArray) -> "Target":
+        """The target of these rows. If it is balanced, then by their own weights."""
+        given = None if self.sample_weight is None else self.sample_weight[rows]
+        part = replace(self, weights=self.weights[rows], sample_weight=given)
+        if self.measure != BALANCED_ACCURACY:
+            return part
+        return part._weighing(*to_balanced_integers(part._row_counts(), part.is_positive))
+
+    def without_class_weights(self) -> "Target":
+        """Class weights change a rule's score, but not how many rows it flags or misses."""
+        return replace(self._weighing(*to_integers(self._row_counts())), measure=ACCURACY)
+
+    def weights_for_cuts(self) -> NDArray | None:
+        """The weights for a binarizer, so that its cuts serve the score that is searched for."""
+        if self.measure == ACCURACY:
+            return self.sample_weight
+        return np.abs(self.weights) * float(self.unit)
+
+    def _row_counts(self) -> NDArray:
+        given = 1 if self.sample_weight is None else self.sample_weight
+        return given * (self.weights != 0)
+
+    def _weighing(self, units: Integers, unit: Fraction) -> "Target":
+        return replace(self, weights=units * np.sign(self.weights), unit=unit)
 
 
 def read_target(
-    X: Any, y: Any, sample_weight: Any = None, class_weight: Any = None, positive: Any = None
+    rows: Any,
+    y: Any,
+    sample_weight: Any = None,
+    class_weight: Any = None,
+    positive: Any = _NOT_OFFERED,
 ) -> Target:
-    labels = as_labels(y, X)
+    """`rows` is from `rows_of`. A function without the option `positive` leaves it out here."""
+    labels = as_labels(y, rows)
     if labels.empty:
         raise ValueError("X and y have no rows, and so no classes. A search needs two classes.")
     codes, values = label_codes(labels)
-    weights = None if sample_weight is None else as_weights(sample_weight, X)
+    weights = given = None if sample_weight is None else as_weights(sample_weight, rows)
     if isinstance(class_weight, Mapping):
         factors = _class_factors(class_weight, values)[codes]
-        weights = factors if weights is None else weights * factors
-    elif class_weight is not None and class_weight != "balanced":
+        weights, measure = factors if given is None else given * factors, WEIGHTED_ACCURACY
+    elif class_weight is None or class_weight == "balanced":
+        measure = BALANCED_ACCURACY if class_weight else ACCURACY
+    else:
         raise ValueError(f"class_weight must be 'balanced', a dict or None, not {class_weight!r}.")
 
     present = values if weights is None else [values[c] for c in np.unique(codes[weights > 0])]
     classes = _two_classes(plain(labels.name), list(present), positive)
     is_positive = codes == values.index(classes.positive)
 
-    units, unit = (np.ones(len(codes), np.int64), Fraction(1))
-    if weights is not None:
+    units, unit = np.ones(len(codes), np.int64), Fraction(1)
+    if measure == BALANCED_ACCURACY:
+        units, unit = to_balanced_integers(units if weights is None else weights, is_positive)
+    elif weights is not None:
         units, unit = to_integers(weights)
-    if class_weight == "balanced":
-        units, unit = _balanced(units, unit, is_positive)
     units *= 2 * is_positive.view(np.int8) - 1
-    return Target(classes, units, unit)
+    return Target(classes, units, unit, measure, given)
 
 
 def _two_classes(name: Hashable, labels: list[Any], positive: Any) -> Classes:
     if len(labels) < 2:
         found = f"only one class, {listed(labels)}," if labels else "no class"
         raise ValueError(f"y has {found} among the rows that count. A search needs two classes.")
-    if positive is None:
+    if positive is None or positive is _NOT_OFFERED:
         if len(labels) > 2:
-            raise ValueError(
-                f"y has {len(labels):,} classes: {listed(labels)}. A search needs two classes; "
-                f"to set one against the rest, name it, as in positive={labels[-1]!r}."
-            )
+            raise ValueError(_too_many_classes(labels, has_option=positive is None))
         positive = labels[-1]
     if positive not in labels:
         raise ValueError(
@@ -90,6 +126,21 @@ def _two_classes(name: Hashable, labels: list[Any], positive: Any) -> Classes:
         )
     positive = labels.pop(labels.index(positive))
     return Classes(name, positive, labels[0] if len(labels) == 1 else None)
+
+
+def _too_many_classes(labels: list[Any], has_option: bool) -> str:
+    if looks_like_a_quantity(labels):
+        return (
+            f"y is a quantity, with {len(labels):,} different numbers, and a search needs two "
+            f"classes. Ask a yes/no question, as in y > {labels[(len(labels) - 1) // 2]!r}, or "
+            "predict the number itself with HighOrderRegressor."
+        )
+    last = labels[-1]
+    remedy = f"name it, as in positive={last!r}" if has_option else f"pass y == {last!r} for y"
+    return (
+        f"y has {len(labels):,} classes: {listed(labels)}. A search needs two classes; "
+        f"to set one against the rest, {remedy}."
+    )
 
 
 def _class_factors(class_weight: Mapping, labels: list[Any]) -> NDArray[np.float64]:
@@ -101,34 +152,3 @@ def _class_factors(class_weight: Mapping, labels: list[Any]) -> NDArray[np.float
                 f"class_weight is {weight!r} for {label!r}. Weights must be finite and at least 0."
             )
     return np.array([class_weight.get(label, 1) for label in labels], np.float64)
-
-
-def to_integers(weights: NDArray) -> tuple[Integers, Fraction]:
-    """Whole weights stay exact. Others keep 12 decimal digits of the largest, so 0.1 + 0.2 = 0.3.
-
-    Fewer digits are kept where the total would not fit, and no positive weight becomes 0.
-    """
-    largest = float(weights.max())
-    if not math.isfinite(largest):
-        raise ValueError("sample_weight times class_weight overflows. Scale the weights down.")
-    relative = weights / largest
-    if largest * float(relative.sum()) < _MAX_TOTAL and (weights == np.round(weights)).all():
-        return weights.astype(np.int64), Fraction(1)
-    digits = min(_DIGITS, int(math.log10(_MAX_TOTAL / relative.sum())) - 1)
-    unit = Fraction(10) ** (math.floor(math.log10(largest)) + 1 - digits)
-    units = np.rint(relative * float(Fraction(largest) / unit)).astype(np.int64)
-    units[(units == 0) & (weights > 0)] = 1
-    common = int(np.gcd.reduce(units))
-    return units // common, unit * common
-
-
-def _balanced(
-    units: Integers, unit: Fraction, is_positive: NDArray[np.bool_]
-) -> tuple[Integers, Fraction]:
-    """Give each class half of the total weight."""
-    positive, negative = int(units[is_positive].sum()), int(units[~is_positive].sum())
-    half, each = unit * (positive + negative) / 2, math.lcm(positive, negative)
-    if 2 * each < _MAX_TOTAL:
-        return units * np.where(is_positive, each // positive, each // negative), half / each
-    units, share = to_integers(units / np.where(is_positive, positive, negative))
-    return units, half * share

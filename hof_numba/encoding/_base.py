@@ -1,5 +1,6 @@
 """A scikit-learn transformer that fits one code to each column."""
 
+from collections.abc import Sequence
 from typing import Any, Self
 
 import numpy as np
@@ -9,7 +10,7 @@ from sklearn.base import TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
 from .._estimators import TableEstimator, distinct_names
-from .._inputs import as_labels, as_weights
+from .._inputs import as_labels, as_weights, rows_of
 from .._memory import check_fits
 from ._categories import Code
 from ._columns import Column
@@ -32,35 +33,44 @@ class ColumnEncoder(TransformerMixin, TableEstimator):
         """Learn each column's code. A row of weight 0 is as good as absent."""
         frame = as_frame(self._first_table(X))
         self._check_parameters()
-        rows = X if isinstance(X, pd.DataFrame) else np.empty((len(frame), 0))
+        rows = rows_of(X, frame)
         weights = np.ones(len(frame)) if sample_weight is None else as_weights(sample_weight, rows)
         kept = weights > 0
         target = None
         if y is not None and self._uses_labels():
             target = read_target(as_labels(y, rows)[kept])
         frame, weights = (frame if kept.all() else frame[kept]), weights[kept]
-        self._codes = [
-            self._fit_code(Column(_column(frame, j), weights, target))
-            for j in range(frame.shape[1])
-        ]
-        self._edges = np.cumsum([0, *(len(code.names("")) for code in self._codes)]).tolist()
+        codes, known_values = [], []
+        for j in range(frame.shape[1]):
+            column = Column(_column(frame, j), weights, target)
+            codes.append(self._fit_code(column))
+            known_values.append(codes[-1].known_values(column))
+        self._codes, self._known_values = codes, known_values
+        self._edges = np.cumsum([0, *(len(code.names("")) for code in codes)]).tolist()
         return self
 
     def transform(self, X: Any) -> Any:
         """The columns' codes side by side. `get_feature_names_out` names them."""
         return self._encode(as_frame(self._later_table(X)))
 
-    def _encode(self, frame: pd.DataFrame) -> NDArray:
+    def _encode(self, frame: pd.DataFrame, places: Sequence[int] | None = None) -> NDArray:
+        """With `places`, the frame has only those columns, and the others' outputs are 0."""
         edges = self._edges
         check_fits(
             len(frame) * edges[-1] * np.dtype(self._output_type).itemsize,
             f"{len(frame):,} rows of {edges[-1]:,} columns",
             "Leave out the columns that have very many values, or use the binary code.",
         )
-        outputs: NDArray = np.empty((len(frame), edges[-1]), self._output_type, order="F")
-        for j, code in enumerate(self._codes):
-            outputs[:, edges[j] : edges[j + 1]] = code.encode(_column(frame, j))
+        outputs: NDArray = np.zeros((len(frame), edges[-1]), self._output_type, order="F")
+        for i, j in enumerate(range(frame.shape[1]) if places is None else places):
+            values, known = _column(frame, i), self._known_values[j]
+            values = known.match(values) if known else values
+            outputs[:, edges[j] : edges[j + 1]] = self._codes[j].encode(values)
         return outputs
+
+    def _sources(self) -> NDArray[np.intp]:
+        """For each output, the place of the column that it comes from."""
+        return np.arange(len(self._codes)).repeat(np.diff(self._edges))
 
     def get_feature_names_out(self, input_features: Any = None) -> NDArray[np.object_]:
         """The names of the output columns."""

@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 from sklearn.base import clone
-from sklearn.utils.validation import has_fit_parameter
 
+from .._estimators import weights_for
 from .._inputs import check_choice, check_integer, is_sparse, suggestion
 from .._text import warn
 from ._base import ColumnEncoder, as_frame
@@ -24,6 +24,7 @@ from ._categories import (
 )
 from ._columns import Column
 from ._cuts import RULES
+from ._known_values import KnownValues
 from ._quantities import ThresholdCode
 from ._scales import Scale, scale_of
 
@@ -134,9 +135,9 @@ class Binarizer(ColumnEncoder):
 
     def _named_code(self, column: Column, name: str) -> Code:
         if name == "binary":
-            return BinaryCode.fit(column, column.distinct, self.missing == "impute")
+            return BinaryCode.fit(column, column.categories(), self.missing == "impute")
         if name in ("one-hot", "thermometer"):
-            code = (OneHotCode if name == "one-hot" else ThermometerCode)(column.distinct)
+            code = (OneHotCode if name == "one-hot" else ThermometerCode)(column.categories())
             return handling_missing(code, column, self.missing)
         rule = self.threshold if name == "threshold" else name
         scale = scale_of(column.values) or Scale()
@@ -158,8 +159,7 @@ class _TransformerCode(Code):
     @classmethod
     def fit(cls, column: Column, transformer: Any) -> "_TransformerCode":
         code = cls(clone(transformer), str(column.name))
-        is_weighted = has_fit_parameter(transformer, "sample_weight") and np.ptp(column.weights) > 0
-        weighting = {"sample_weight": column.weights} if is_weighted else {}
+        weighting = weights_for(transformer, column.weights)
         code.transformer.fit(column.values.to_frame(code.column), column.target, **weighting)
         code.encode(column.values)  # refuses anything but bits now, not at transform
         return code
@@ -177,3 +177,8 @@ class _TransformerCode(Code):
                 "bits. Use a one-hot, thermometer, binary, bin or threshold code."
             )
         return outputs == 1
+
+    def known_values(self, column: Column) -> KnownValues | None:
+        if isinstance(self.transformer, ColumnEncoder):  # it matches for itself
+            return None
+        return KnownValues(column.distinct, expects_others=scale_of(column.values) is not None)

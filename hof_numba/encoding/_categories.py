@@ -1,5 +1,6 @@
 """Codes for a column with a fixed list of values. Binarizer and the encoders share them."""
 
+import bisect
 import numbers
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
@@ -10,6 +11,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from ._columns import MISSING, UNSEEN, Column, places_among, show
+from ._known_values import KnownValues
 
 
 class Code(ABC):
@@ -27,6 +29,10 @@ class Code(ABC):
         """The values back, with None where the outputs stand for no known value."""
         raise TypeError("This code loses information, so it has no inverse.")
 
+    def known_values(self, column: Column) -> KnownValues | None:
+        """What later values are matched to, given the fitted column. None for quantities."""
+        return None
+
 
 @dataclass
 class CategoryCode(Code):
@@ -34,6 +40,10 @@ class CategoryCode(Code):
 
     def places(self, values: pd.Series) -> NDArray[np.intp]:
         return places_among(values, self.categories)
+
+    def known_values(self, column: Column) -> KnownValues | None:
+        values = list(dict.fromkeys([*column.distinct, *self.categories]))
+        return KnownValues(values) if self.names("") else None
 
     def values_at(self, places: NDArray) -> NDArray[np.object_]:
         known = (places >= 0) & (places < len(self.categories))
@@ -81,12 +91,20 @@ class ThermometerCode(CategoryCode):
 
     def encode(self, values: pd.Series) -> NDArray:
         places, levels = self.places(values), self.categories
-        if all(isinstance(level, numbers.Real) for level in levels) and levels == sorted(levels):
-            # A new number still has its place on the scale, so the names stay true.
+        if kind := self._kind_of_scale():
+            # A new number or date still has its place on the scale, so the names stay true.
             for row in np.flatnonzero(places == UNSEEN):
-                if isinstance(number := values.iloc[row], numbers.Real):
-                    places[row] = np.searchsorted(levels, float(number)) - 1
+                if isinstance(value := values.iloc[row], kind):
+                    places[row] = bisect.bisect(levels, value) - 1
         return places[:, None] >= np.arange(len(levels))
+
+    def _kind_of_scale(self) -> Any:
+        levels = self.categories
+        kinds = (k for k in (numbers.Real, pd.Timestamp) if all(isinstance(v, k) for v in levels))
+        return next((kind for kind in kinds if levels == sorted(levels)), None)
+
+    def known_values(self, column: Column) -> KnownValues:
+        return KnownValues(self.categories, expects_others=self._kind_of_scale() is not None)
 
     def decode(self, outputs: NDArray[np.float64]) -> NDArray:
         return self.values_at((outputs > 0.5).sum(axis=1) - 1)
@@ -169,6 +187,9 @@ class WithIndicator(Code):
     def decode(self, outputs: NDArray[np.float64]) -> NDArray:
         return np.where(outputs[:, -1] > 0.5, np.array(None), self.code.decode(outputs[:, :-1]))
 
+    def known_values(self, column: Column) -> KnownValues | None:
+        return self.code.known_values(column)
+
 
 @dataclass
 class WithStandIn(Code):
@@ -187,6 +208,9 @@ class WithStandIn(Code):
 
     def decode(self, outputs: NDArray[np.float64]) -> NDArray:
         return self.code.decode(outputs)
+
+    def known_values(self, column: Column) -> KnownValues | None:
+        return self.code.known_values(column)
 
 
 MISSING_RULES = ("indicator", "impute")

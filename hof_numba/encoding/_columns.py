@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from .._inputs import listed, plain, sorted_values
+from .._inputs import is_ordered, listed, plain, sorted_values
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,10 @@ class Column:
         return self.distinct[counts.argmax()] if self.distinct else None
 
     def categories(self, declared: Any = None) -> list[Any]:
-        """The declared values, which must hold all that occur, or else those that occur."""
+        """The declared values, which must hold all that occur. Without any, an ordered column's
+        own, or else those that occur."""
+        if declared is None and is_ordered(self.values):
+            declared = self.values.cat.categories
         if declared is None:
             return self.distinct
         categories = [plain(value) for value in declared]

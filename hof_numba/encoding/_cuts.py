@@ -126,14 +126,20 @@ def _label_sums(
         "Use threshold='median'.",
     )
     sums = np.bincount(level_of * n_classes + target, weights, n_levels * n_classes)
-    return sums.reshape(n_levels, n_classes), _purity if rule == "entropy" else _rows_right
+    return np.asfortranarray(
+        sums.reshape(n_levels, n_classes)
+    ), _purity if rule == "entropy" else _rows_right
 
 
 def _purity(below: Floats, above: Floats) -> Floats:
     """Minus the class entropy that a cut leaves, times the weight."""
-    sides = np.maximum([below, above], 0)
-    totals = sides.sum(axis=2)
-    return (xlogy(sides, sides).sum(axis=2) - xlogy(totals, totals)).sum(axis=0)
+
+    def of_one_side(sums: Floats) -> Floats:
+        by_class = np.maximum(sums.T, 0, order="C")  # NumPy adds long lines far faster than short
+        totals = by_class.sum(axis=0)
+        return xlogy(by_class, by_class).sum(axis=0) - xlogy(totals, totals)
+
+    return of_one_side(below) + of_one_side(above)
 
 
 def _rows_right(below: Floats, above: Floats) -> Floats:

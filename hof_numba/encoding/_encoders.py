@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from .._inputs import check_choice, check_integer, is_ordered, listed, suggestion
+from .._inputs import check_choice, check_integer, listed, suggestion
 from ._base import ColumnEncoder, InvertibleEncoder
 from ._categories import (
     MISSING_RULES,
@@ -33,10 +33,7 @@ class _CategoryEncoder(InvertibleEncoder):
         check_choice("missing", self.missing, MISSING_RULES)
 
     def _categories(self, column: Column) -> list[Any]:
-        declared = for_column("categories", self.categories, column, self._columns)
-        if declared is None and is_ordered(column.values):
-            declared = column.values.cat.categories
-        return column.categories(declared)
+        return column.categories(for_column("categories", self.categories, column, self._columns))
 
 
 class OneHotEncoder(_CategoryEncoder):
@@ -66,7 +63,7 @@ class OneHotEncoder(_CategoryEncoder):
 class ThermometerEncoder(_CategoryEncoder):
     """One column for each value, 1 up to and including the row's own. For ordered values.
 
-    An unseen number takes its place on the scale; any other unseen value is all zeros.
+    An unseen number or date takes its place on the scale; any other unseen value is all zeros.
     The parameters are those of `OneHotEncoder`.
 
     Examples

@@ -13,6 +13,7 @@ from ._base import InvertibleEncoder
 from ._categories import MISSING_RULES, Code, OneHotCode, SignCode, handling_missing
 from ._columns import Column, show
 from ._encoders import for_column
+from ._known_values import KnownValues
 
 
 class FactoredEncoder(InvertibleEncoder):
@@ -132,6 +133,9 @@ class _FactoredCode(Code):
 
     def encode(self, values: pd.Series) -> NDArray:
         return np.hstack([code.encode(_parts(values, f)) for f, code in self.factors.values()])
+
+    def known_values(self, column: Column) -> KnownValues:
+        return KnownValues(self.seen, expects_others=True)
 
     def decode(self, outputs: NDArray[np.float64]) -> NDArray:
         value_of: dict[tuple, Any] = {}

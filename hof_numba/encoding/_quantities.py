@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from ._categories import Code, WithIndicator
 from ._columns import Column
 from ._cuts import find_cuts, finite_mean
+from ._known_values import KnownValues
 from ._scales import RankScale, Scale
 
 
@@ -57,6 +58,9 @@ class ThresholdCode(Code):
         numbers = self.scale.numbers(values)
         return np.where(np.isnan(numbers), self.stand_in, numbers)[:, None] > np.array(self.cuts)
 
+    def known_values(self, column: Column) -> KnownValues | None:
+        return self.scale.known_values()
+
 
 def _neighbours(numbers: NDArray[np.float64], cut: float) -> tuple[float, float]:
     return numbers[numbers <= cut].max(initial=-np.inf), numbers[numbers > cut].min(initial=np.inf)
@@ -79,6 +83,9 @@ class BinCode(Code):
         bins = np.searchsorted(self.breakpoints, numbers, side="right")
         bins[~self.scale.holds(numbers)] = -1
         return bins[:, None] == np.arange(len(self.breakpoints) + 1)
+
+    def known_values(self, column: Column) -> KnownValues | None:
+        return self.scale.known_values()
 
 
 @dataclass

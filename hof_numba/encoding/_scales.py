@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from .._inputs import is_ordered, plain
 from ._columns import places_among, show
+from ._known_values import KnownValues
 
 _NUMBER_KINDS = {"integer", "floating", "mixed-integer-float", "decimal", "boolean", "empty"}
 _DATE_KINDS = {"datetime64", "datetime", "date", "period"}
@@ -43,6 +44,9 @@ class Scale:
     def text(self, cut: float) -> str:
         return show(float(cut))
 
+    def known_values(self) -> KnownValues | None:
+        return None
+
 
 @dataclass
 class RankScale(Scale):
@@ -61,6 +65,9 @@ class RankScale(Scale):
 
     def text(self, cut: float) -> str:
         return show(self.categories[int(cut)])
+
+    def known_values(self) -> KnownValues:
+        return KnownValues(self.categories)
 
 
 @dataclass

@@ -12,7 +12,7 @@ from matplotlib.patches import Patch
 from numpy.typing import NDArray
 
 from .._estimators import as_floats
-from .._inputs import as_labels, as_table, label_codes, listed
+from .._inputs import as_labels, as_table, label_codes, listed, rows_of
 from .._text import for_plot
 from ._style import NEGATIVE, POSITIVE, axes_or_new, new_figure
 
@@ -148,7 +148,9 @@ def _frame(ax: Axes | None, values: NDArray, names: list[str]) -> Axes:
 
 def _scatter(ax: Any, values: NDArray, X: Any, y: Any, known: list[Any]) -> list[Any]:
     """Draw the points if there are labels. Returns the classes in the order of their colours."""
-    codes, labels = label_codes(as_labels(y, X)) if y is not None else (np.empty(0), [])
+    codes, labels = np.empty(0, np.intp), list[Any]()
+    if y is not None:
+        codes, labels = label_codes(as_labels(y, rows_of(X, values)))
     classes = labels
     if not set(known) <= set(labels):
         classes = label_codes(pd.Series([*labels, *known], dtype=object))[1]
@@ -169,15 +171,16 @@ def _scatter(ax: Any, values: NDArray, X: Any, y: Any, known: list[Any]) -> list
 
 
 def _legend(ax: Axes, handles: list, classes: list[Any]) -> None:
-    labels = [for_plot(label) for label in classes]
-    ax.legend(
+    legend = ax.legend(
         handles,
-        labels,
+        [""] * len(classes),  # before 3.10, Matplotlib drops a label that starts with "_"
         loc="center left",
         bbox_to_anchor=(1, 0.5),
         frameon=False,
         handletextpad=0.2,
     )
+    for text, label in zip(legend.get_texts(), classes, strict=True):
+        text.set_text(for_plot(label))
 
 
 def _colours(n_classes: int) -> list:

@@ -5,8 +5,8 @@ import textwrap
 import pandas as pd
 from matplotlib.axes import Axes
 
-from .._text import for_plot
-from ._style import COLOURS, FAMILY_NAMES, axes_or_new
+from .._text import ACCURACY, baseline_in_words, for_plot
+from ._style import COLOURS, axes_or_new, row_name
 
 _LINE_LENGTH, _MOST_LINES = 100, 3
 
@@ -19,6 +19,7 @@ def comparison(table: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
     rows = table.dropna(subset="accuracy")
     if "or" in rows.index and rows.loc["and", "rule"] == rows.loc["or", "rule"]:
         rows = rows.drop("or").rename({"and": "AND or OR"})  # negations make them one
+    measure = table.attrs.get("measure", ACCURACY)
     ax = axes_or_new(ax, 7.5, 0.6 + 0.75 * len(rows))
     labels, places, top = [], [], 0.0
     for name, row in rows.iterrows():
@@ -27,7 +28,7 @@ def comparison(table: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
         colour = COLOURS.get("and" if name == "AND or OR" else name, "#bbbbbb")
         ax.text(0.5, place - 0.3, for_plot("\n".join(lines)), va="bottom", size=7.5)
         ax.barh(place, accuracy, 0.45, color=colour)
-        label = f"{FAMILY_NAMES.get(name, name)}: {accuracy:.1f}%"
+        label = f"{row_name(name, measure)}: {accuracy:.1f}%"
         if not row["exact"]:
             gap = 100 * row["upper_bound"] - accuracy
             ax.barh(place, gap, 0.45, accuracy, fill=False, hatch="////", edgecolor=colour, lw=0)
@@ -38,9 +39,13 @@ def comparison(table: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
     if "majority" in rows.index:
         baseline = 100 * rows.loc["majority", "accuracy"]
         ax.plot([baseline] * len(places), places, "k|", markersize=14)
+        if rows["accuracy"].max() <= rows.loc["majority", "accuracy"]:
+            found = "" if rows["exact"].all() else " that was found"
+            ax.set_title(f"No rule{found} beats {baseline_in_words(measure)}", loc="left")
     ax.set_yticks(places, labels)
     ax.set(xlim=(0, 100), ylim=(top, 0))
-    ax.set_xlabel("Accuracy on the searched rows (%); the mark is the majority's")
+    mark = "the majority's" if measure == ACCURACY else "a constant answer's"
+    ax.set_xlabel(f"{measure.capitalize()} on the searched rows (%); the mark is {mark}")
     ax.tick_params(axis="y", length=0)
     ax.spines[["top", "right"]].set_visible(False)
     return ax

@@ -8,6 +8,8 @@ import matplotlib.style
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from .._text import ACCURACY
+
 # Okabe and Ito's colours, which colour-blind readers tell apart. Shapes serve in black and white.
 COLOURS = {"first": "#555555", "and": "#0072B2", "or": "#E69F00", "xor": "#CC79A7"}
 MARKERS = {"first": "D", "and": "o", "or": "s", "xor": "^"}
@@ -32,6 +34,11 @@ _NO_DATES = {
     "pdf": {"CreationDate": None, "Creator": None, "Producer": None},
     "svg": {"Date": None},
 }
+
+
+def row_name(row: str, measure: str) -> str:
+    """For a row of `compare`'s table. Class weights can favour a class that is no majority."""
+    return "constant" if row == "majority" and measure != ACCURACY else FAMILY_NAMES.get(row, row)
 
 
 def axes_or_new(ax: Axes | None, width: float, height: float) -> Axes:

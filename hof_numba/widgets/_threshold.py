@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from .._inputs import as_labels, as_table
-from .._search.api import compare, search
+from .._inputs import as_labels, as_table, rows_of
+from .._search.api import compare
 from .._search.problem import FAMILIES
 from .._search.target import read_target
 from .._text import for_html, for_plot
@@ -28,8 +28,9 @@ def threshold_explorer(
 
     The other columns keep `Binarizer`'s bits.
     """
-    table, target = pd.DataFrame(as_table(X)), read_target(X, y)
-    labels = as_labels(y, X).set_axis(table.index)
+    table = pd.DataFrame(as_table(X))
+    labels = as_labels(y, rows_of(X, table)).set_axis(table.index)
+    target = read_target(table, labels)
     numbers = {
         name: values.to_numpy(float, na_value=np.nan)
         for name, values in table.select_dtypes("number").items()
@@ -43,7 +44,6 @@ def threshold_explorer(
     sliders = {name: _slider(found) for name, found in cuts.items()}
     controls = row(columns, sliders[columns.value])
     trails: dict[Any, dict[float, pd.DataFrame]] = defaultdict(dict)
-    search([[0, 1], [1, 1]], [0, 1], "and")  # starting Numba could use up the first time limit
 
     def draw(figure: Figure) -> str:
         name, cut = columns.value, sliders[columns.value].value

@@ -70,8 +70,8 @@ def _permutation_test(**options):
 
 
 def _classifier():
-    """Not the weights, which were shrunk so far that they gave wrong answers."""
-    model = hof.HighOrderClassifier(n_rules=2).fit(X, Y)
+    """Not the weights, which were shrunk too far, nor the later rules that depend on them."""
+    model = hof.HighOrderClassifier(n_rules=1).fit(X, Y)
     shapes = model.predict_proba(X).shape, model.decision_function(X).shape
     bits = model.binarizer_.get_feature_names_out()
     rules = model.rules_.drop(columns="weight")

@@ -1,0 +1,53 @@
+"""Columns that name rows and do not describe them. A rule made of them would only recall the file:
+a row number predicts a sorted label perfectly, and a ticket number picks out single rows."""
+
+import re
+from collections.abc import Collection
+
+import numpy as np
+import pandas as pd
+
+from .._text import warn
+
+_FEWEST_ROWS = 20  # in fewer, the values of an ordinary column may well all differ
+_COULD_COUNT_ROWS = re.compile(r".*(id|index|row|number|no\.?)|column1", re.IGNORECASE)
+_SAYS_ID = re.compile(r"(?i:(.*[\W_])?id|index|row)|.*[a-z](Id|ID)")
+_UNNAMED_BY_PANDAS = re.compile(r"Unnamed: \d+(\.\d+)?", re.IGNORECASE)
+
+
+def without_identifiers(table: pd.DataFrame, kept: Collection[str]) -> pd.DataFrame:
+    has_header = "column2" not in table
+    for name, column in table.drop(columns=kept).items():
+        if _numbers_the_rows(name, column, has_header):
+            warn(f"Column {name!r} only numbers the rows, and is left out. Rename it to keep it.")
+        elif _seldom_repeats(column):
+            warn(
+                f"Column {name!r} is left out as an identifier: it has {column.nunique():,} "
+                f"different values in {column.count():,} rows."
+            )
+        else:
+            continue
+        table = table.drop(columns=name)
+    return table
+
+
+def _numbers_the_rows(name: str, column: pd.Series, has_header: bool) -> bool:
+    """The less the name gives away, the more the numbers must."""
+    if column.dtype.kind != "i" or len(column) <= 2:
+        return False
+    steps = np.diff(column)
+    if (name == "column1" and has_header) or _UNNAMED_BY_PANDAS.fullmatch(name):
+        # A saved index: of rows that were filtered or shuffled, or of tables that were stacked.
+        return column.is_unique or (steps > 0).mean() > 0.9
+    if len(column) >= _FEWEST_ROWS and _SAYS_ID.fullmatch(name):
+        return column.is_unique
+    if len(column) >= _FEWEST_ROWS and name == "column1":
+        return (steps > 0).all()
+    return bool(_COULD_COUNT_ROWS.fullmatch(name) and (steps == 1).all())
+
+
+def _seldom_repeats(column: pd.Series) -> bool:
+    """Of text only. A column that the user listed as nominal is categorical, and stays."""
+    if isinstance(column.dtype, pd.CategoricalDtype) or column.dtype.kind != "O":
+        return False
+    return column.count() >= _FEWEST_ROWS and column.nunique() > column.count() / 2

@@ -1,0 +1,113 @@
+"""A kernel's first call loads or compiles it. That wait is announced, costs no part of a time
+limit, and can be ended with Ctrl-C."""
+
+import signal
+import sys
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from numba.core import event
+
+
+class _Clock:
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._n_waiting = 0
+        self._state: tuple[float, float | None] = 0.0, None  # seconds left out; since when stopped
+
+    def read(self) -> float:
+        left_out, stopped_at = self._state
+        return (stopped_at or time.monotonic()) - left_out
+
+    @contextmanager
+    def stopped(self) -> Iterator[None]:
+        """Until the last of the threads that wait is done."""
+        with self._lock:
+            self._n_waiting += 1
+            self._state = self._state[0], self._state[1] or time.monotonic()
+        try:
+            yield
+        finally:
+            with self._lock:
+                self._n_waiting -= 1
+                if not self._n_waiting:
+                    self._state = time.monotonic() - self.read(), None
+
+
+class _CtrlC(event.Listener):
+    """Holds Ctrl-C back until the compiler is between two passes.
+
+    Raised anywhere else, it can land in a callback from LLVM or in a destructor. Python drops it
+    there, and may leave LLVM with half a kernel.
+    """
+
+    def __init__(self) -> None:
+        self._handler: Any = None
+        self._is_pending = False
+
+    @contextmanager
+    def held_back(self) -> Iterator[None]:
+        handler = signal.getsignal(signal.SIGINT)
+        if not (_is_main_thread() and callable(handler)) or handler == self._note:
+            yield
+            return
+        self._handler = signal.signal(signal.SIGINT, self._note)
+        try:
+            yield
+        finally:
+            signal.signal(signal.SIGINT, handler)
+            self._deliver()
+
+    def _note(self, number: int, frame: Any) -> None:
+        self._is_pending = True
+
+    def _deliver(self) -> None:
+        if self._is_pending and _is_main_thread():
+            self._is_pending = False
+            self._handler(signal.SIGINT, None)
+
+    def on_start(self, compiler_pass: Any) -> None:
+        self._deliver()
+
+    def on_end(self, compiler_pass: Any) -> None:
+        pass
+
+
+class _Notice(event.Listener):
+    """Says once why a first call waits. Loading from the cache raises no event."""
+
+    _was_given = False
+
+    def on_start(self, compiling: Any) -> None:
+        module = str(compiling.data["dispatcher"].py_func.__module__)
+        if module.startswith(__package__) and not self._was_given:
+            from tqdm import tqdm  # its `write` steps around any progress bar
+
+            self._was_given = True
+            tqdm.write("hof_numba is compiling for this machine, once only...", sys.stderr)
+
+    def on_end(self, compiling: Any) -> None:
+        pass
+
+
+def _is_main_thread() -> bool:
+    return threading.current_thread() is threading.main_thread()
+
+
+_clock, _ctrl_c = _Clock(), _CtrlC()
+event.register("numba:run_pass", _ctrl_c)
+event.register("numba:compile", _Notice())
+
+
+@contextmanager
+def waiting_for_a_kernel() -> Iterator[None]:
+    with _ctrl_c.held_back(), _clock.stopped():
+        yield
+
+
+def running_time() -> float:
+    """A clock in seconds that stands still while any thread loads or compiles a kernel."""
+    return _clock.read()

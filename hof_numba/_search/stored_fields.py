@@ -1,0 +1,78 @@
+"""Reading stored data strictly. Python would take null, or the text "false", for a truth value."""
+
+import math
+import reprlib
+from collections.abc import Callable, Collection
+from typing import Any, NoReturn
+
+from .._inputs import listed, plain
+
+Key = str | int
+
+
+class Fields:
+    """A dict or a list within a stored result. A field that is wrong is refused by its path."""
+
+    def __init__(self, values: dict | list, path: str = "") -> None:
+        self._values: Any = values
+        self._path = path
+        self.keys = values.keys() if isinstance(values, dict) else range(len(values))
+
+    def _path_to(self, key: Key) -> str:
+        return f"{self._path}[{key}]" if isinstance(key, int) else f"{self._path}.{key}".lstrip(".")
+
+    def refuse(self, key: Key, expected: str) -> NoReturn:
+        found = reprlib.repr(self._values[key]) if key in self.keys else "missing"
+        raise ValueError(
+            f"This stored search result is damaged: {self._path_to(key)} is {found}, "
+            f"but must be {expected}."
+        ) from None
+
+    def read(self, key: Key, convert: Callable[[Any], Any], expected: str) -> Any:
+        try:
+            return convert(self._values[key])
+        except (LookupError, AttributeError, TypeError, ValueError, ArithmeticError):
+            self.refuse(key, expected)
+
+    def _checked(self, key: Key, is_valid: Callable[[Any], Any], expected: str) -> Any:
+        value = self.read(key, plain, expected)
+        return value if is_valid(value) else self.refuse(key, expected)
+
+    def flag(self, key: Key) -> bool:
+        return self._checked(key, lambda value: isinstance(value, bool), "true or false")
+
+    def whole(self, key: Key, least: int, most: float = math.inf) -> int:
+        expected = f"a whole number {_between(least, most)}"
+        return self._checked(key, lambda n: type(n) is int and least <= n <= most, expected)
+
+    def number(self, key: Key, least: float, most: float) -> float:
+        def is_valid(value: Any) -> bool:
+            return type(value) in (int, float) and least <= value <= most and value < math.inf
+
+        return self._checked(key, is_valid, f"a number {_between(least, most)}")
+
+    def choice(self, key: Key, choices: Collection[str]) -> str:
+        return self._checked(key, lambda value: value in choices, f"one of {listed(choices)}")
+
+    def part(self, key: Key) -> "Fields":
+        values = self._checked(key, lambda value: isinstance(value, dict), "an object")
+        return Fields(values, self._path_to(key))
+
+    def items(self, key: Key) -> "Fields":
+        expected = "a list that is not empty"
+        values = self._checked(key, lambda v: isinstance(v, list | tuple) and v, expected)
+        return Fields(values, self._path_to(key))
+
+    def parts(self, key: Key) -> list["Fields"]:
+        items = self.items(key)
+        return [items.part(place) for place in items.keys]
+
+    def flags(self, key: Key, length: int) -> tuple[bool, ...]:
+        items = self.items(key)
+        if len(items.keys) != length:
+            self.refuse(key, f"a list of {length}")
+        return tuple(map(items.flag, items.keys))
+
+
+def _between(least: float, most: float) -> str:
+    return f"from {least} " + ("up" if most == math.inf else f"to {most}")

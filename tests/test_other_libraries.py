@@ -1,0 +1,78 @@
+"""Polars and Arrow data gives what the same data in pandas gives."""
+
+import numpy as np
+import pandas as pd
+import polars as pl
+import pyarrow as pa
+import pytest
+from tables import noise
+
+import hof_numba as hof
+
+X, Y = noise(40, 3)
+FRAME = pd.DataFrame(X, columns=list("abc"))
+LEVELS = pd.Series(pd.Categorical.from_codes(Y.astype(int), ["low", "high"], ordered=True))
+DICTIONARY = pa.array(LEVELS)
+EVENINGS = pd.Series(pd.date_range("2024-03-01 23:00", periods=4, tz="America/New_York"))
+
+
+@pytest.mark.parametrize(
+    "labels",
+    [
+        pl.Series(LEVELS.tolist(), dtype=pl.Enum(["low", "high"])),
+        DICTIONARY,
+        pa.chunked_array([DICTIONARY[:9], DICTIONARY[9:]]),
+        pd.Series(pd.arrays.ArrowExtensionArray(DICTIONARY)),
+        pd.arrays.ArrowExtensionArray(DICTIONARY),
+    ],
+    ids=["Enum", "dictionary", "chunked", "Arrow in a Series", "Arrow in an array"],
+)
+def test_ordered_labels_keep_their_order(labels):
+    assert hof.search(FRAME, labels, "or") == hof.search(FRAME, LEVELS, "or")
+
+
+@pytest.mark.parametrize(
+    ("theirs", "in_pandas"),
+    [
+        (pl.DataFrame({"x": pl.from_pandas(EVENINGS)}), EVENINGS),
+        (EVENINGS.astype("timestamp[us, tz=America/New_York][pyarrow]").to_frame("x"), EVENINGS),
+        (
+            pd.DataFrame({"x": pd.arrays.ArrowExtensionArray(pa.array([1, np.nan, None, 4, 6.0]))}),
+            [1, np.nan, np.nan, 4, 6],
+        ),
+        (
+            pd.DataFrame({"x": pd.arrays.FloatingArray(np.r_[1, np.nan, 4, 6], np.zeros(4, bool))}),
+            [1, np.nan, 4, 6],
+        ),
+        (pd.DataFrame({"x": pd.arrays.ArrowExtensionArray(DICTIONARY)}), LEVELS),
+        (pl.LazyFrame({"x": [1, 2, None, 4]}), [1, 2, np.nan, 4]),
+    ],
+    ids=["Polars zone", "Arrow zone", "Arrow NaN", "nullable NaN", "dictionary", "LazyFrame"],
+)
+def test_columns_keep_their_zone_gaps_and_order(theirs, in_pandas):
+    expected = hof.Binarizer().fit_transform(pd.DataFrame({"x": in_pandas}))
+    before = repr(theirs)
+    pd.testing.assert_frame_equal(hof.Binarizer().fit_transform(theirs), expected)
+    assert repr(theirs) == before
+
+
+def test_a_nan_among_arrow_labels_is_missing():
+    labels = pd.Series(pd.arrays.ArrowExtensionArray(pa.array([np.nan, *Y[1:] * 1.0])))
+    with pytest.raises(ValueError, match="y is missing in 1 of"):
+        hof.search(FRAME, labels, "or")
+
+
+@pytest.mark.parametrize("table", [pl.DataFrame(FRAME), pl.DataFrame(FRAME).lazy()])
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda X, y: hof.search(X, y, "or").best.predict(X),
+        lambda X, y: hof.cross_validate(X, y, n_splits=2, sample_weight=y + 1)["rule"],
+        lambda X, y: hof.permutation_test(X, y, "or", n_permutations=3).null_distribution,
+        lambda X, y: hof.HighOrderRegressor().fit(X, y).predict(X),
+        lambda X, y: hof.Binarizer().fit_transform(X, y),
+    ],
+)
+def test_polars_tables_have_no_index_to_disagree_with(table, call):
+    y = pd.Series(Y.astype(int), index=np.arange(40) + 7)
+    np.testing.assert_array_equal(call(table, y), call(FRAME, y.to_numpy()))
