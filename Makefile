@@ -1,8 +1,18 @@
 # Each target makes .venv and installs what it needs, at the versions in constraints.txt.
 PYTHON ?= python3
+NEWEST_PYTHON ?= $(PYTHON)
 BIN := .venv/bin
 
-.PHONY: figures extended lab test test-browser lint bench notebooks
+# The tests that show most of a change in a library, for the least compiling.
+QUICK_TESTS := $(addprefix tests/test_,$(addsuffix .py,binarizer compiling encoders known_values \
+	memory models other_libraries read_table readme released results scikit_learn search_inputs \
+	search_command))
+PYTEST := pytest --numprocesses auto --dist worksteal
+# Every core runs tests, so a library's idle threads must not spin.
+test test-lowest test-newest: export OPENBLAS_NUM_THREADS := 1
+test test-lowest test-newest: export OMP_WAIT_POLICY := passive
+
+.PHONY: figures extended lab test test-lowest test-newest test-browser lint bench notebooks
 
 figures: .venv/has-paper  ## recompute the tables and figures in figures/
 	$(BIN)/hof-numba paper --out figures
@@ -15,7 +25,15 @@ lab: .venv/has-paper .venv/has-notebooks  ## open the lessons
 	$(BIN)/jupyter lab $(LAB_FLAGS) notebooks
 
 test: .venv/has-paper .venv/has-test
-	$(BIN)/pytest
+	$(BIN)/$(PYTEST)
+
+test-lowest: .venv/lowest/ready  ## quick tests, at the lowest versions that pyproject.toml allows
+	.venv/lowest/bin/$(PYTEST) $(QUICK_TESTS)
+
+test-newest: | $(BIN)/python  ## quick tests, at the newest versions that NEWEST_PYTHON can install
+	$(NEWEST_PYTHON) -m venv --clear .venv/newest
+	.venv/newest/bin/python -m pip install --quiet --no-compile --editable ".[paper,test]"
+	.venv/newest/bin/$(PYTEST) $(QUICK_TESTS)
 
 test-browser: .venv/has-test .venv/has-notebooks .venv/has-browser  ## needs Chromium
 	$(BIN)/pytest tests/browser/test_explorers_in_jupyterlab.py
@@ -36,6 +54,12 @@ notebooks: figures .venv/has-notebooks  ## run the lessons again, and keep their
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
+
+.venv/lowest/ready: pyproject.toml | $(BIN)/python
+	$(PYTHON) -m venv --clear $(@D)
+	grep -oE '[a-z-]+(\[[a-z]+\])?>=[0-9.]+' $< | sed -E 's/(\[.*\])?>=/==/' | grep -v hatchling > $(@D)/pins.txt
+	$(@D)/bin/python -m pip install --quiet --no-compile --constraint $(@D)/pins.txt --editable ".[paper,test]"
+	touch $@
 
 # The packages that the benchmark compares with. One that does not install is reported there.
 .venv/peers: | $(BIN)/python
