@@ -116,17 +116,18 @@ def test_the_clock_stands_still_while_another_thread_compiles(new_kernel, monkey
 
 def test_loading_kernels_uses_up_no_time_limit(tmp_path):
     code = """
-import time
+import gc, time
 import numpy as np
 from numba.core.caching import Cache
 import hof_numba as hof
 
-# On this clock, only loading a kernel takes time.
+# On this clock, only loading a kernel takes time, and the full collection that it brings on.
 loads, load = [], Cache.load_overload
 Cache.load_overload = lambda *arguments: loads.append(1) or load(*arguments)
 time.monotonic = lambda: 1 + 100.0 * len(loads)
-X = np.random.default_rng(0).random((200, 11)) < 0.5
-print(hof.search(X[:, 1:], X[:, 0], "and", time_limit=0.2).exact, len(loads) > 1)
+X, search = np.random.default_rng(0).random((200, 11)) < 0.5, hof.search
+gc.callbacks.append(lambda _, facts: loads and facts["generation"] == 2 and loads.append(1))
+print(search(X[:, 1:], X[:, 0], "and", time_limit=0.2).exact, len(loads) > 1)
 """
     assert run(code, tmp_path).stdout.split() == ["True", "True"]
 

@@ -1,6 +1,8 @@
 """A kernel's first call loads or compiles it. That wait is announced, costs no part of a time
 limit, and can be ended with Ctrl-C."""
 
+import functools
+import gc
 import signal
 import sys
 import threading
@@ -106,6 +108,15 @@ event.register("numba:compile", _Notice())
 def waiting_for_a_kernel() -> Iterator[None]:
     with _ctrl_c.held_back(), _clock.stopped():
         yield
+        _collect_garbage_once()
+
+
+@functools.cache
+def _collect_garbage_once() -> None:
+    """Starting Numba makes so many objects that Python would soon pause for a tenth of a second
+    to go through them, with the clock running again."""
+    if gc.isenabled():
+        gc.collect()
 
 
 def running_time() -> float:
