@@ -56,6 +56,11 @@ def baseline_in_words(measure: str) -> str:
     return "the majority class" if measure == ACCURACY else "a constant answer"
 
 
+def none_beats_baseline(kind: str, measure: str, exact: bool) -> str:
+    """A search that was cut short can speak only of the rules that it found."""
+    return f"No {kind}{'' if exact else ' that was found'} beats {baseline_in_words(measure)}"
+
+
 def amount(weight: float) -> str:
     """A number of rows, or their weight."""
     return f"{weight:,}" if isinstance(weight, int) else f"{weight:,.6g}"

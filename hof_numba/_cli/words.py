@@ -15,6 +15,7 @@ from .._text import (
     amount,
     baseline_in_words,
     counted,
+    none_beats_baseline,
     score_in_words,
 )
 from .question import Question
@@ -35,8 +36,7 @@ _UNEVEN = 2 / 3  # the majority's share, above which balancing the classes is wo
 
 def opening(question: Question, results: dict[str, SearchResult], flags: Namespace) -> str:
     """First any warning that the rules are of no use, and then what was asked."""
-    measure = results["first"].best._measure
-    return "\n\n".join(filter(None, [_verdict(results), _introduction(question, measure, flags)]))
+    return "\n\n".join(filter(None, [_verdict(results), _introduction(question, flags)]))
 
 
 def _verdict(results: dict[str, SearchResult]) -> str:
@@ -52,10 +52,8 @@ def _verdict(results: dict[str, SearchResult]) -> str:
         "--class-weight balanced."
     )
     if best.accuracy <= best.baseline:
-        rules = (
-            "rule" if all(result.exact for result in results.values()) else "rule that was found"
-        )
-        verdict = f"No {rules} beats {baseline_in_words(measure)}."
+        exact = all(result.exact for result in results.values())
+        verdict = none_beats_baseline("rule", measure, exact) + "."
         if not is_uneven:
             return _paragraph(f"{verdict} Try more --cuts, a higher --max-order, or other columns.")
         return _paragraph(f"{verdict} There are only {rare}. {advice}")
@@ -64,7 +62,7 @@ def _verdict(results: dict[str, SearchResult]) -> str:
     return ""
 
 
-def _introduction(question: Question, measure: str, flags: Namespace) -> str:
+def _introduction(question: Question, flags: Namespace) -> str:
     n_rows, n_bits = len(question.sample.rows), question.sample.n_columns
     orders = f"{flags.min_order} or more"
     if flags.max_order is not None:
@@ -81,7 +79,7 @@ def _introduction(question: Question, measure: str, flags: Namespace) -> str:
         f"Negations are {'allowed (--no-negations)' if flags.negations else 'off'}.",
         f"The time limit is {flags.time_limit:g} s (--time-limit)." if flags.time_limit else "",
         "Rows count by their weight." if flags.sample_weight else "",
-        _MEASURES.get(measure, ""),
+        _MEASURES.get(question.sample.target.measure, ""),
     ]
     return _paragraph(" ".join(sentences))
 

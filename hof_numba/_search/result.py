@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from .._text import ACCURACY, RuleTable, amount, baseline_in_words, for_html
+from .._text import ACCURACY, RuleTable, amount, baseline_in_words, for_html, none_beats_baseline
 from . import stored
 from .feature import Confusion, Feature, rule_html
 
@@ -88,8 +88,7 @@ class SearchResult:
                 "For a proof, lower max_order or raise time_limit."
             )
         if self.accuracy <= self.baseline:
-            found = family if self.exact else f"{family} that was found"
-            verdict = f"No {found} beats {baseline_in_words(measure)}."
+            verdict = none_beats_baseline(family, measure, self.exact) + "."
             if measure == ACCURACY and self.baseline > 0.5:
                 verdict += " To look for the rarer class, try class_weight='balanced'."
             headlines.insert(0, verdict)

@@ -126,9 +126,8 @@ def _label_sums(
         "Use threshold='median'.",
     )
     sums = np.bincount(level_of * n_classes + target, weights, n_levels * n_classes)
-    return np.asfortranarray(
-        sums.reshape(n_levels, n_classes)
-    ), _purity if rule == "entropy" else _rows_right
+    by_level = np.asfortranarray(sums.reshape(n_levels, n_classes))
+    return by_level, _purity if rule == "entropy" else _rows_right
 
 
 def _purity(below: Floats, above: Floats) -> Floats:

@@ -5,7 +5,7 @@ import textwrap
 import pandas as pd
 from matplotlib.axes import Axes
 
-from .._text import ACCURACY, baseline_in_words, for_plot
+from .._text import ACCURACY, for_plot, none_beats_baseline
 from ._style import COLOURS, axes_or_new, row_name
 
 _LINE_LENGTH, _MOST_LINES = 100, 3
@@ -40,8 +40,7 @@ def comparison(table: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
         baseline = 100 * rows.loc["majority", "accuracy"]
         ax.plot([baseline] * len(places), places, "k|", markersize=14)
         if rows["accuracy"].max() <= rows.loc["majority", "accuracy"]:
-            found = "" if rows["exact"].all() else " that was found"
-            ax.set_title(f"No rule{found} beats {baseline_in_words(measure)}", loc="left")
+            ax.set_title(none_beats_baseline("rule", measure, rows["exact"].all()), loc="left")
     ax.set_yticks(places, labels)
     ax.set(xlim=(0, 100), ylim=(top, 0))
     mark = "the majority's" if measure == ACCURACY else "a constant answer's"
