@@ -67,6 +67,7 @@ $(BIN)/python:
 	-$@/bin/pip install --quiet fht-cpu==1.0.1
 	-$@/bin/pip install --quiet pyfwht==2.0.1
 	-$@/bin/pip install --quiet pyfim==6.28
+	-$@/bin/pip install --quiet pycontree==1.0.8
 
 # This one needs NumPy below 2.
 .venv/old-numpy-peers: | $(BIN)/python

@@ -14,9 +14,12 @@ from ._models.estimators import HighOrderRegressor as HighOrderRegressor
 from ._reading.table import read_table as read_table
 from ._rules.condition import Condition as Condition
 from ._rules.feature import Feature as Feature
+from ._rules.frontier import Frontier as Frontier
 from ._rules.result import SearchResult as SearchResult
 from ._search.correlations import score_all as score_all
 from ._search.correlations import score_masks as score_masks
+from ._search.cuts.verbs import find_rules as find_rules
+from ._search.cuts.verbs import frontier as frontier
 from ._search.verbs import best_by_order as best_by_order
 from ._search.verbs import compare as compare
 from ._search.verbs import search as search

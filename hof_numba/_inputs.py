@@ -17,6 +17,8 @@ def plain(value: Any) -> Any:
     """A NumPy scalar as the Python value that prints and stores better."""
     if isinstance(value, np.datetime64):
         return pd.Timestamp(value)
+    if isinstance(value, np.timedelta64):
+        return pd.Timedelta(value)
     return value.item() if isinstance(value, np.generic) else value
 
 

@@ -14,7 +14,8 @@ import hof_numba as hof
 # description; what is returned, with a description; an example.
 CHECKS = {"GL06", "GL07", "GL08", "SS01", "SS03", "SS06", "EX01"}
 CHECKS |= {"PR01", "PR02", "PR03", "PR04", "PR07", "PR10", "RT01", "RT03"}
-MADE_BY_THE_PACKAGE = {"Feature", "SearchResult", "PermutationResult", "paper.Reproduction"}
+MADE_BY_THE_PACKAGE = {"Feature", "SearchResult", "Frontier", "PermutationResult"}
+MADE_BY_THE_PACKAGE |= {"paper.Reproduction"}
 
 # A field has no docstring of its own, and is described in its class's.
 DOCUMENTED = {

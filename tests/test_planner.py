@@ -15,9 +15,10 @@ from tables import assert_agrees, awkward, noise, planted_parity, random_options
 
 import hof_numba as hof
 from hof_numba._packing import sample
-from hof_numba._search import heuristics, planner, scheduler, switching, xor_classes
+from hof_numba._search import heuristics, planner, switching, xor_classes
 from hof_numba._search.strategies import decoding, scans
 from hof_numba._search.strategies.subsets import PopcountScan
+from hof_numba._search.subset_scheduler import SubsetScheduler
 
 N_TABLES, FEWEST_TIMES = 20, 4
 
@@ -28,7 +29,7 @@ def steps(monkeypatch, tiny_turns):
     steps = []
 
     def note_calls(method, prefix):
-        original = getattr(scheduler.Scheduler, method)
+        original = getattr(SubsetScheduler, method)
 
         def noting(self, strategy, take_hits=None):
             place, name = len(steps), re.sub("Branching|Scan", "", type(strategy).__name__)
@@ -37,7 +38,7 @@ def steps(monkeypatch, tiny_turns):
             steps[place:] = [f"{prefix}{name}{' of classes' if take_hits else ''}"]
             return answer
 
-        monkeypatch.setattr(scheduler.Scheduler, method, noting)
+        monkeypatch.setattr(SubsetScheduler, method, noting)
 
     for method, prefix in (
         ("start", ""),

@@ -8,13 +8,13 @@ import numpy as np
 import pandas as pd
 
 from .. import Binarizer, Condition, read_table
+from .._identifiers import numbers_the_rows, seldom_repeats, warn_of_identifier
 from .._inputs import as_weights, listed, looks_like_a_quantity, sorted_values
 from .._packing.target import read_target
 from .._reading import cells
 from .._reading.table import find_column
 from .._rules.wording import value_text
 from .._text import warn
-from .identifiers import without_identifiers
 
 
 @dataclass
@@ -43,7 +43,7 @@ def read_question(flags: Namespace) -> Question:
     if n_unlabelled := table[name].isna().sum():
         warn(f"{n_unlabelled:,} of {len(table):,} rows have no {name!r}, and are left out.")
     kept = [name, find_column(flags.sample_weight or name, list(table))]
-    table = without_identifiers(table, kept).dropna(subset=[name])
+    table = _without_identifiers(table, kept).dropna(subset=[name])
     y = table.pop(name)
     if y.dtype == float and (y % 1 == 0).all():
         y = y.astype(np.int64)  # only its gaps made it float
@@ -64,6 +64,21 @@ def read_question(flags: Namespace) -> Question:
     if bits.columns.empty:
         raise ValueError(f"Every column besides {name!r} is constant or an identifier.")
     return Question(bits, list(filter(None, binarizer.conditions_)), y, weighting)
+
+
+def _without_identifiers(table: pd.DataFrame, kept: list[str]) -> pd.DataFrame:
+    has_header = "column2" not in table
+    for name, column in table.drop(columns=kept).items():
+        # A column that the user listed as nominal is categorical, and stays.
+        is_text = column.dtype.kind == "O" and not isinstance(column.dtype, pd.CategoricalDtype)
+        if numbers_the_rows(name, column, has_header):
+            warn(f"Column {name!r} only numbers the rows, and is left out. Rename it to keep it.")
+        elif is_text and seldom_repeats(column.nunique(), column.count()):
+            warn_of_identifier(name, column.nunique(), column.count())
+        else:
+            continue
+        table = table.drop(columns=name)
+    return table
 
 
 def _positive(typed: str | None, labels: list[Any], target: str) -> Any:

@@ -196,6 +196,7 @@ _compile_lanewise([operator.add, operator.iadd], ir.IRBuilder.add, ir.IRBuilder.
 _compile_lanewise([operator.sub, operator.isub], ir.IRBuilder.sub, ir.IRBuilder.fsub)
 _compile_lanewise([operator.mul], ir.IRBuilder.mul, ir.IRBuilder.fmul)
 _compile_lanewise([operator.and_], ir.IRBuilder.and_, None)
+_compile_lanewise([operator.or_], ir.IRBuilder.or_, None)
 _compile_lanewise([operator.xor], ir.IRBuilder.xor, None)
 _compile_lanewise([larger], _choose(">"), None)
 _compile_lanewise([smaller], _choose("<"), None)

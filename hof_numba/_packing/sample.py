@@ -75,8 +75,7 @@ class Sample:
         return Sample(self.rows, self.names, self.named, self.target.without_class_weights())
 
     def in_callers_scale(self, weight: int) -> int | float:
-        numerator, denominator = self.target.unit.as_integer_ratio()
-        return weight * numerator if denominator == 1 else weight * numerator / denominator
+        return self.target.in_callers_scale(weight)
 
     @cached_property
     def bitsets(self) -> Bitsets:

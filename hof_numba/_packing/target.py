@@ -56,6 +56,10 @@ class Target:
     def is_positive(self) -> NDArray[np.bool_]:
         return self.weights > 0
 
+    def in_callers_scale(self, weight: int) -> int | float:
+        numerator, denominator = self.unit.as_integer_ratio()
+        return weight * numerator if denominator == 1 else weight * numerator / denominator
+
     def take(self, rows: NDArray) -> "Target":
         """The target of these rows. If it is balanced, then by their own weights."""
         given = None if self.sample_weight is None else self.sample_weight[rows]

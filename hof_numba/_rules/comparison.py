@@ -9,6 +9,7 @@ import pandas as pd
 from .._text import RuleTable
 from . import wording
 from .family import DEFAULT_NAMES, SINGLE
+from .metric import Metric
 from .result import SearchResult
 from .score import ACCURACY, SCORES, Score
 
@@ -60,7 +61,7 @@ def _row_of(result: SearchResult) -> _Row:
     return _Row(result.correct, result.accuracy, *ties, *proof, str(result.best))
 
 
-def with_measure(table: pd.DataFrame, measure: Score) -> pd.DataFrame:
+def with_measure(table: pd.DataFrame, measure: Score | Metric) -> pd.DataFrame:
     """Note on a table what its accuracies are, so that a plot can label them."""
     table.attrs["measure"] = measure.name
     return table

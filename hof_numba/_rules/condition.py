@@ -12,18 +12,18 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from .._inputs import as_table, check_choice, listed, places_among, select_columns
-from . import wording
+from . import kinds, wording
 
 _COMPARISONS = {">": operator.gt, ">=": operator.ge, "<": operator.lt, "<=": operator.le}
 _ABOUT_MISSING = "is missing", "is not missing"
-_OPERATORS = (*_COMPARISONS, "in range", "=", "!=", "in", "not in", *_ABOUT_MISSING)
+OPERATORS = (*_COMPARISONS, "in range", "=", "!=", "in", "not in", *_ABOUT_MISSING)
 
 
 @dataclass(frozen=True, repr=False)
 class Condition:
     """A yes/no question about one column, such as `age > 54.5`.
 
-    `Binarizer.conditions_` has one for each bit. A condition cannot be changed.
+    Rules are made of them, and `Binarizer.conditions_` has one for each bit. They cannot change.
 
     Parameters
     ----------
@@ -65,7 +65,7 @@ class Condition:
     levels: tuple = ()
 
     def __post_init__(self) -> None:
-        check_choice("operator", self.operator, _OPERATORS)
+        check_choice("operator", self.operator, OPERATORS)
         if self.operator in _ABOUT_MISSING:
             needed, is_valid = "no value", self.value is None
         elif self.operator in ("in", "not in"):
@@ -114,7 +114,9 @@ class Condition:
         """
         table = as_table(X)
         frame = table if isinstance(table, pd.DataFrame) else pd.DataFrame(table, copy=False)
-        values = select_columns(frame, [self.column]).iloc[:, 0]
+        return self._evaluate_on(select_columns(frame, [self.column]).iloc[:, 0])
+
+    def _evaluate_on(self, values: pd.Series) -> NDArray[np.bool_]:
         is_missing = values.isna().to_numpy(bool)
         if self.operator in _ABOUT_MISSING:
             return is_missing == (self.operator == "is missing")
@@ -134,6 +136,10 @@ class Condition:
             low, high = self.value
             is_high_enough = self._compare(values, operator.ge, low)
             return is_high_enough & self._compare(values, operator.lt, high)
+        is_about_a_date = self.operator in ("=", "!=") and isinstance(self.value, datetime.date)
+        if is_about_a_date and not self.levels and kinds.kind_of(values) == kinds.DATES:
+            # A day is the same day, whether it is kept as a date or as its midnight.
+            return self._compare(values, operator.eq, self.value) == (self.operator == "=")
         wanted = self.value if self.operator in ("in", "not in") else [self.value]
         return (places_among(values, wanted) >= 0) == (self.operator in ("=", "in"))
 
@@ -144,20 +150,28 @@ class Condition:
         if isinstance(values.dtype, pd.PeriodDtype):
             values = values.dt.start_time
         if isinstance(bound, numbers.Real) and values.dtype.kind not in "mM":
-            return test(_as_numbers(values), bound)
+            return test(as_numbers(values), bound)
         if isinstance(bound, datetime.date) and values.dtype.kind not in "biuf":
             return test(pd.DatetimeIndex(values), pd.Timestamp(bound))
         return test(values.to_numpy(object), bound)
 
+    @property
+    def _is_true_on_gaps(self) -> bool:
+        """Although it asks about something else."""
+        return bool(self.if_missing) and self.operator not in _ABOUT_MISSING
+
+    def _true_levels(self) -> list[Any]:
+        answers = self._answer(pd.Series(self.levels, dtype=object))
+        return [level for level, is_true in zip(self.levels, answers, strict=True) if is_true]
+
     def __str__(self) -> str:
-        also_missing = bool(self.if_missing) and self.operator not in _ABOUT_MISSING
-        return wording.condition_in_symbols(self) + " or missing" * also_missing
+        return wording.condition_in_symbols(self) + " or missing" * self._is_true_on_gaps
 
     def __repr__(self) -> str:
         return f"<Condition: {self}>"
 
 
-def _as_numbers(values: pd.Series) -> NDArray:
+def as_numbers(values: pd.Series) -> NDArray:
     """Integers stay exact. All else becomes float64, since float32 would round the bound too."""
     array = np.asarray(values)
     if array.dtype == object and any(isinstance(value, str) for value in array):

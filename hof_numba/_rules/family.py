@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -50,9 +51,20 @@ class Family(ABC):
         """The rule on one line. `keyword` is the title, marked up as the terms are."""
         return f"{keyword}({', '.join(terms)})"
 
+    def sql(self, terms: Sequence[str]) -> str:
+        """The rule in SQL. A term is true where its condition is, and else false or NULL."""
+        rows = np.array(list(product([False, True], repeat=len(terms))))
+        true_rows = [str(number) for number in np.flatnonzero(self.checked_value(rows))]
+        digits = [_one_if(term, 2**place) for place, term in enumerate(reversed(terms))]
+        return f"{' + '.join(digits)} IN ({', '.join(true_rows) or -1})"
+
     def heading(self, order: int) -> str:
         """What stands above a list of the rule's conditions, for someone who does not program."""
         return f"If {self.title} is true of these:"
+
+
+def _one_if(term: str, value: int = 1) -> str:
+    return f"CASE WHEN {term} THEN {value} ELSE 0 END"
 
 
 class _Infix(Family):
@@ -65,6 +77,9 @@ class _Infix(Family):
 
     def formula(self, keyword: str, terms: Sequence[str]) -> str:
         return f" {keyword} ".join(terms)
+
+    def sql(self, terms: Sequence[str]) -> str:
+        return self.formula(self.title, terms)
 
 
 class _And(_Infix):
@@ -79,6 +94,10 @@ class _Or(_Infix):
     name, title, colour = "or", "OR", "orange"
     operator, dual = np.bitwise_or, "and"
 
+    def sql(self, terms: Sequence[str]) -> str:
+        """In brackets, so that it can be put beside an AND."""
+        return f"({super().sql(terms)})" if len(terms) > 1 else terms[0]
+
     def heading(self, order: int) -> str:
         if order == 2:
             return "If either of these holds, or both:"
@@ -89,6 +108,11 @@ class _Xor(_Infix):
     name, title, colour = "xor", "XOR", "pink"
     operator, negating_inverts = np.bitwise_xor, True
     sign_when_true = -1  # as in the Walsh transform, and so in the paper
+
+    def sql(self, terms: Sequence[str]) -> str:
+        """SQL has no XOR, and no one way to write a remainder."""
+        odd = ", ".join(map(str, range(1, len(terms) + 1, 2)))
+        return f"{' + '.join(map(_one_if, terms))} IN ({odd})" if len(terms) > 1 else terms[0]
 
     def heading(self, order: int) -> str:
         return "If exactly one of these holds:" if order == 2 else "If an odd number of these hold:"

@@ -8,13 +8,16 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from .._inputs import as_table, is_sparse, select_columns
+from .._inputs import as_table, is_sparse, rows_of, select_columns
 from .._packing.rows import as_bits
 from .._packing.target import Classes
 from .._text import warn
-from . import wording
+from . import kinds, report, wording
+from .condition import Condition
 from .family import FAMILIES, Family
+from .metric import Metric
 from .score import Confusion, Score
+from .sql import condition_as_sql
 
 
 class Layout(NamedTuple):
@@ -27,18 +30,19 @@ class Layout(NamedTuple):
 
 @dataclass(frozen=True, repr=False)
 class Feature:
-    """A rule: the AND, OR or XOR of some columns, and how well it did on the searched rows.
+    """A rule: the AND, OR or XOR of some conditions, and how well it did on the searched rows.
 
-    Features come from `search`, and cannot be changed.
+    Features come from `find_rules`, `frontier`, `search` and the models, and cannot be changed.
+    Those from `search` take bits, and the others take raw rows.
 
     Attributes
     ----------
     family : str
         "and", "or" or "xor".
     columns : tuple
-        The columns' names, or their positions if an array was searched.
+        For each condition, its column's name, or its position if an array was searched.
     negated : tuple of bool
-        For each column, whether it enters negated.
+        For each condition, whether it enters negated. `find_rules` negates none.
     inverted : bool
         Whether it predicts the positive label where it is false, not where it is true.
     constant : bool
@@ -71,14 +75,18 @@ class Feature:
     exact: bool
     _needless: tuple[bool, ...]  # for each column, whether the rule does as well without it
     _confusion: Confusion  # with sample weights, but without class weights
-    _measure: Score  # what the search ranked by
-    _score: float  # by that measure, as a share of a perfect score
+    _measure: Score | Metric  # what the search ranked by
+    _score: float  # by that measure
     _classes: Classes
     _layout: Layout
+    # Only for a rule on raw columns:
+    _conditions: tuple[Condition, ...] = ()
+    _kinds: tuple[str, ...] = ()  # of each condition's column
+    _added: tuple[float, float] | None = None  # true and false positives, beyond earlier rules
 
     @property
     def order(self) -> int:
-        """The number of columns.
+        """The number of conditions.
 
         Examples
         --------
@@ -90,6 +98,38 @@ class Feature:
         return len(self.columns)
 
     @property
+    def conditions(self) -> tuple[Condition, ...]:
+        """What the rule asks of each of its `columns`. A rule on bits asks whether each is True.
+
+        Examples
+        --------
+        >>> import pandas as pd
+        >>> import hof_numba as hof
+        >>> X = pd.DataFrame({"age": [25, 40, 58, 70, 66], "smokes": list("ynyyn")})
+        >>> y = ["well", "well", "ill", "ill", "well"]
+        >>> rule = hof.find_rules(X, y, positive="ill").best
+        >>> rule.conditions
+        (<Condition: age > 40>, <Condition: smokes = y>)
+        """
+        return self._conditions or tuple(Condition(name, "=", True) for name in self.columns)
+
+    @property
+    def score(self) -> float:
+        """Its score on the searched rows, without any penalty. From `search`, it is `accuracy`.
+
+        Examples
+        --------
+        >>> import pandas as pd
+        >>> import hof_numba as hof
+        >>> X = pd.DataFrame({"age": [25, 40, 58, 70, 66], "smokes": list("ynyyn")})
+        >>> y = ["well", "well", "ill", "ill", "well"]
+        >>> rule = hof.find_rules(X, y, positive="ill").best
+        >>> rule.score
+        1.0
+        """
+        return self._score
+
+    @property
     def _family(self) -> Family:
         return FAMILIES[self.family]
 
@@ -99,7 +139,7 @@ class Feature:
         Parameters
         ----------
         X : DataFrame, array or sparse matrix
-            Bits. A frame needs only the rule's own columns, which are found by name.
+            Rows like those searched. A frame needs only the rule's own columns, found by name.
 
         Returns
         -------
@@ -109,7 +149,7 @@ class Feature:
         Raises
         ------
         ValueError
-            If one of the rule's columns is absent, or holds anything but bits.
+            If one of the rule's columns is absent, or holds another kind of value than it did.
 
         Examples
         --------
@@ -118,7 +158,14 @@ class Feature:
         >>> hof.search(X, y, "or").best.evaluate([[0, 0], [1, 0]])
         array([False,  True])
         """
-        return self._value(as_bits(self._own_columns(as_table(X))))
+        own = self._own_columns(as_table(X))
+        if not self._conditions:
+            return self._value(as_bits(own))
+        answers = []
+        for place, (condition, kind) in enumerate(zip(self._conditions, self._kinds, strict=True)):
+            kinds.check_kind(condition.column, own.iloc[:, place], kind)
+            answers.append(condition._evaluate_on(own.iloc[:, place]))
+        return self._value(np.array(answers).T)
 
     def _value(self, own_bits: NDArray[np.bool_]) -> NDArray[np.bool_]:
         return self._family.checked_value(own_bits != np.array(self.negated, bool))
@@ -129,7 +176,7 @@ class Feature:
         Parameters
         ----------
         X : DataFrame, array or sparse matrix
-            Bits. A frame needs only the rule's own columns, which are found by name.
+            Rows like those searched. A frame needs only the rule's own columns, found by name.
 
         Returns
         -------
@@ -139,7 +186,7 @@ class Feature:
         Raises
         ------
         ValueError
-            If one of the rule's columns is absent, or holds anything but bits.
+            If one of the rule's columns is absent, or holds another kind of value than it did.
 
         Examples
         --------
@@ -149,6 +196,73 @@ class Feature:
         ['off', 'on']
         """
         return self._classes.labels(self.evaluate(X) != self.inverted)
+
+    def report(self, X: Any, y: Any, sample_weight: Any = None) -> pd.DataFrame:
+        """Count how the rule does on labelled rows, with 95% intervals.
+
+        The intervals are Wilson's. They hold for rows that were not searched; on those that were,
+        the figures flatter the rule.
+
+        Parameters
+        ----------
+        X : DataFrame, array or sparse matrix
+            Rows like those searched. A frame needs only the rule's own columns, found by name.
+        y : Series or array
+            Their labels.
+        sample_weight : array, optional
+            A weight for each row. If all are whole numbers, they count as that many rows.
+
+        Returns
+        -------
+        DataFrame
+            The `value`, `low` and `high` of `true_positive`, `false_positive`, `false_negative`,
+            `true_negative`, `coverage` (the share predicted positive), `precision`, `recall`,
+            `specificity` and `lift`. A share of no rows is NaN.
+
+        Raises
+        ------
+        ValueError
+            If a column is absent or has changed in kind, the rows do not match, or `y` has a
+            label that the rule does not know.
+
+        Examples
+        --------
+        >>> import pandas as pd
+        >>> import hof_numba as hof
+        >>> X = pd.DataFrame({"age": [25, 40, 58, 70, 66], "smokes": list("ynyyn")})
+        >>> y = ["well", "well", "ill", "ill", "well"]
+        >>> rule = hof.find_rules(X, y, positive="ill").best
+        >>> rule.report(X, y).loc[["precision", "lift"]].round(2)
+                   value   low  high
+        precision    1.0  0.34   1.0
+        lift         2.5  0.86   2.5
+        """
+        table = as_table(X)
+        flagged, rows = self.evaluate(table) != self.inverted, rows_of(X, table)
+        is_positive = report.positive_rows(self._classes, y, rows)
+        return report.report(flagged, is_positive, sample_weight, rows)
+
+    def to_sql(self) -> str:
+        """Write the rule in standard SQL, for a WHERE clause.
+
+        Returns
+        -------
+        str
+            An expression that is true on just the rows where `evaluate` is, gaps included.
+            Elsewhere it is false or NULL. An array's columns are named x0, x1 and so on.
+
+        Examples
+        --------
+        >>> import pandas as pd
+        >>> import hof_numba as hof
+        >>> X = pd.DataFrame({"age": [25, 40, 58, 70, 66], "smokes": list("ynyyn")})
+        >>> y = ["well", "well", "ill", "ill", "well"]
+        >>> rule = hof.find_rules(X, y, positive="ill").best
+        >>> print(rule.to_sql())
+        "age" > 40 AND "smokes" = 'y'
+        """
+        names = [str(name) if self._layout.named else f"x{name}" for name in self.columns]
+        return self._family.sql(list(map(condition_as_sql, self.conditions, names, self.negated)))
 
     def _own_columns(self, table: Any) -> Any:
         positions, n_columns, named = self._layout

@@ -6,8 +6,9 @@ from typing import Any
 import pandas as pd
 
 from .._text import RuleTable, for_html
-from . import stored, wording
+from . import stored, summary, wording
 from .feature import Feature
+from .scope import Scope
 
 
 @dataclass(frozen=True, repr=False)
@@ -17,17 +18,18 @@ class SearchResult:
     Attributes
     ----------
     features : tuple of Feature
-        The `top_k` best: by score, then lower order, then column positions, plain before negated.
+        From `search`, the `top_k` best: by score, then lower order, then column positions, plain
+        before negated. From `find_rules`, each is the best of what the earlier ones leave.
     baseline : float
-        The accuracy of always naming the class of more weight: usually, the majority.
+        The score of the best constant answer: usually, of always naming the majority.
     order_range : tuple of int, or None
         The lowest and highest order among all the subsets that reach the best score.
     n_ties : int or None
-        How many subsets do. Both are None if counting them took too long.
+        How many subsets do. Both are None if counting them took too long, and from `find_rules`.
     exact : bool
-        Whether the best score is proved.
+        Whether the best score is proved. From `find_rules`, whether the whole list is.
     upper_bound : float
-        An accuracy that no subset exceeds.
+        A score that no rule exceeds, unless its penalty would cost it the first place.
 
     Examples
     --------
@@ -44,6 +46,7 @@ class SearchResult:
     n_ties: int | None
     exact: bool
     upper_bound: float
+    _scope: Scope | None = None  # only from `find_rules`
 
     @property
     def best(self) -> Feature:
@@ -93,6 +96,8 @@ class SearchResult:
             A row for each feature. `coverage` is the share of rows where it is true. Precision,
             recall and the confusion counts are those of its predictions, for the positive class.
             They count sample weights, but class weights change only `correct` and `accuracy`.
+            From `find_rules` there are also `score`, `lift`, and the true and false positives that
+            a rule adds to the earlier ones.
 
         Examples
         --------
@@ -104,7 +109,8 @@ class SearchResult:
         1     if x0 OR x1 then on, else off      0.75     1.0
         """
         ranks = pd.RangeIndex(1, len(self.features) + 1, name="rank")
-        return RuleTable([_row(feature) for feature in self.features], index=ranks)
+        row = _row if self._scope is None else _row_with_score
+        return RuleTable([row(feature) for feature in self.features], index=ranks)
 
     def to_dict(self) -> dict[str, Any]:
         """Put the result in a form to store, which every later release can read.
@@ -117,7 +123,7 @@ class SearchResult:
         Raises
         ------
         TypeError
-            If a column's name or a label is of a type that cannot be stored.
+            If a column's name, a label or a condition's value is of a type that cannot be stored.
 
         Examples
         --------
@@ -159,12 +165,16 @@ class SearchResult:
         return cls(**stored.fields_from_dict(data))
 
     def __repr__(self) -> str:
+        if self._scope is not None:
+            return summary.as_text(self, self._scope)
         rules = [f"  {self.best}"]
         if len(self.features) > 1:
             rules = [f"{i:3}. {f._score:6.1%}  {f}" for i, f in enumerate(self.features, 1)]
         return "\n".join([*wording.headlines(self), *rules, wording.footnote(self)])
 
     def _repr_html_(self) -> str:
+        if self._scope is not None:
+            return summary.as_html(self, self._scope)
         left, measure = 'style="text-align: left"', self.best._measure.name
         rows = "".join(
             f"<tr><td>{rank}</td><td>{feature._score:.1%}</td><td>{feature.order}</td>"
@@ -188,11 +198,20 @@ def _row(feature: Feature) -> dict[str, Any]:
         "accuracy": feature.accuracy,
         "exact": feature.exact,
         "coverage": covered / sum(counts),
-        "precision": counts.true_positive / flagged if flagged else float("nan"),
-        "recall": counts.true_positive / (counts.true_positive + counts.false_negative),
+        "precision": counts.precision(),
+        "recall": counts.recall(),
         **counts._asdict(),
         "columns": feature.columns,
         "negated": feature.negated,
         "inverted": feature.inverted,
         "constant": feature.constant,
     }
+
+
+def _row_with_score(feature: Feature) -> dict[str, Any]:
+    counts, row = feature._confusion, _row(feature)
+    added = feature._added or counts[:2]
+    first = {"rule": row["rule"], "score": feature.score}
+    first |= {"precision": row["precision"], "recall": row["recall"], "lift": counts.lift()}
+    first |= {**counts._asdict(), "added_true_positive": added[0], "added_false_positive": added[1]}
+    return first | row

@@ -1,5 +1,6 @@
 """What makes one rule better than another."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -25,6 +26,23 @@ class Confusion(NamedTuple):
     def correct(self) -> Any:
         return self.true_positive + self.true_negative
 
+    def recall(self) -> float:
+        return _ratio(self.true_positive, self.true_positive + self.false_negative)
+
+    def precision(self) -> float:
+        return _ratio(self.true_positive, self.true_positive + self.false_positive)
+
+    def specificity(self) -> float:
+        return _ratio(self.true_negative, self.true_negative + self.false_positive)
+
+    def lift(self) -> float:
+        """How many times as common the positive class is in the flagged rows as in all."""
+        return _ratio(self.precision() * sum(self), self.true_positive + self.false_negative)
+
+
+def _ratio(part: float, whole: float) -> float:
+    return part / whole if whole else math.nan
+
 
 class Direction(Enum):
     """Which class a rule may predict where it is true."""
@@ -44,6 +62,9 @@ class Score:
     # Whether each row that is right adds just its weight to the points. Kernels need that.
     is_additive: bool = False
     explanation: str = ""
+
+    def text(self, share: float) -> str:
+        return f"{share:.1%}"
 
     def best(self, confusion: Confusion, direction: Direction) -> tuple[int, bool]:
         """A rule's points, and whether it must be inverted for them. In a tie it is not.

@@ -1,85 +1,54 @@
-"""The stored form of a result. Every later release must read every version written here."""
+"""The stored form of a result. Every later release must read every version written here.
 
-import datetime
+Version 1 holds rules on bits, from `search`. Version 2 holds rules on raw columns. It adds the
+result's `scope` and `score`, and each feature's `conditions`, `score` and `added`.
+"""
+
 import math
 import re
-from collections.abc import Callable
 from decimal import Decimal
 from typing import Any
 
-import pandas as pd
-
-from .._inputs import plain
 from .._packing.target import Classes
+from . import stored_raw
 from .family import FAMILIES
 from .feature import Feature, Layout
 from .score import ACCURACY, SCORES, Confusion
 from .stored_fields import Fields
+from .stored_values import decode, encode
 
-FORMAT, VERSION = "hof_numba.SearchResult", 1
-
-# Names and labels that JSON has no type for are stored as {tag: value}.
-_TAGS: dict[str, tuple[type, Callable, Callable]] = {
-    "tuple": (tuple, lambda v: [_encode(i) for i in v], lambda v: tuple(map(_decode, v))),
-    "timestamp": (datetime.datetime, lambda v: v.isoformat(), pd.Timestamp),
-    "date": (datetime.date, lambda v: v.isoformat(), datetime.date.fromisoformat),
-    "interval": (
-        pd.Interval,
-        lambda v: [_encode(v.left), _encode(v.right), v.closed],
-        lambda v: pd.Interval(_decode(v[0]), _decode(v[1]), v[2]),
-    ),
-    "bytes": (bytes, bytes.hex, bytes.fromhex),
-    "decimal": (Decimal, str, Decimal),
-    "float": (float, repr, float),
-}
-
-
-def _encode(value: Any) -> Any:
-    value = plain(value)
-    is_finite = isinstance(value, float) and math.isfinite(value)
-    if value is None or isinstance(value, str | int) or is_finite:
-        return value
-    for tag, (kind, encode, _) in _TAGS.items():
-        if isinstance(value, kind):
-            return {tag: encode(value)}
-    raise TypeError(
-        f"The name or label {value!r} is a {type(value).__name__}, which cannot be stored. "
-        "Turn it into text before searching."
-    )
-
-
-def _decode(value: Any) -> Any:
-    if value is None or isinstance(value, str | int | float):
-        return value
-    ((tag, content),) = value.items()
-    return _TAGS[tag][2](content)
+FORMAT = "hof_numba.SearchResult"
+ON_BITS, ON_RAW_COLUMNS = 1, 2  # the versions
 
 
 def to_dict(result: Any) -> dict[str, Any]:
     classes, layout, measure = result.best._classes, result.best._layout, result.best._measure
+    about_the_search = {} if measure == ACCURACY else {"measure": measure.name}
+    if result._scope is not None:
+        about_the_search = stored_raw.search_to_dict(result._scope, measure)
     return {
         "format": FORMAT,
-        "version": VERSION,
+        "version": ON_BITS if result._scope is None else ON_RAW_COLUMNS,
         "family": result.best.family,
-        "target": _encode(classes.name),
-        "positive": _encode(classes.positive),
-        "negative": _encode(classes.negative),
+        "target": encode(classes.name),
+        "positive": encode(classes.positive),
+        "negative": encode(classes.negative),
         "n_columns": layout.n_columns,
         "named": layout.named,
-        **({} if measure == ACCURACY else {"measure": measure.name}),
-        "baseline": result.baseline,
+        **about_the_search,
+        "baseline": encode(result.baseline),
         "order_range": result.order_range and list(result.order_range),
         # Through Decimal, because Python refuses to print an int of over 4,300 digits.
         "n_ties": result.n_ties and str(Decimal(result.n_ties)),
         "exact": result.exact,
-        "upper_bound": result.upper_bound,
+        "upper_bound": encode(result.upper_bound),
         "features": [_feature_to_dict(feature) for feature in result.features],
     }
 
 
 def _feature_to_dict(feature: Feature) -> dict[str, Any]:
     return {
-        "columns": [_encode(column) for column in feature.columns],
+        "columns": [encode(column) for column in feature.columns],
         "positions": list(feature._layout.positions),
         "negated": list(feature.negated),
         "needless": list(feature._needless),
@@ -89,6 +58,7 @@ def _feature_to_dict(feature: Feature) -> dict[str, Any]:
         "accuracy": feature.accuracy,
         "exact": feature.exact,
         "confusion": feature._confusion._asdict(),
+        **(stored_raw.feature_to_dict(feature) if feature._conditions else {}),
     }
 
 
@@ -96,12 +66,16 @@ def fields_from_dict(data: Any) -> dict[str, Any]:
     if not isinstance(data, dict) or data.get("format") != FORMAT:
         raise ValueError("This is not a stored search result. Make one with result.to_dict().")
     stored = Fields(data)
-    if stored.whole("version", least=1) != VERSION:
+    version = stored.whole("version", least=1)
+    if version > ON_RAW_COLUMNS:
         raise ValueError(
             f"This result is stored in format version {data['version']!r}, and this release "
-            f"reads version {VERSION}. Upgrade hof_numba."
+            f"reads up to version {ON_RAW_COLUMNS}. Upgrade hof_numba."
         )
-    features = tuple(_feature_from(item, stored) for item in stored.parts("features"))
+    items = stored.parts("features")
+    features = tuple(_feature_from(item, stored, version) for item in items)
+    if version == ON_RAW_COLUMNS:
+        return stored_raw.fields_from(stored, items, features)
     exact, upper_bound = stored.flag("exact"), stored.number("upper_bound", features[0].accuracy, 1)
     if exact and upper_bound != features[0].accuracy:
         stored.refuse("exact", "false, since upper_bound is above the best accuracy")
@@ -115,14 +89,15 @@ def fields_from_dict(data: Any) -> dict[str, Any]:
     }
 
 
-def _feature_from(item: Fields, result: Fields) -> Feature:
+def _feature_from(item: Fields, result: Fields, version: int) -> Feature:
     n_columns, named = result.whole("n_columns", least=1), result.flag("named")
     places, names = item.items("positions"), item.items("columns")
     positions = tuple(places.whole(i, least=0, most=n_columns - 1) for i in places.keys)
     columns = tuple(_name(names, i) for i in names.keys)
-    if len(set(positions)) < len(positions):
+    if version == ON_BITS and len(set(positions)) < len(positions):
         item.refuse("positions", "a list without repeats")
-    if len(set(columns)) != len(columns) or len(columns) != len(positions):
+    pairs = set(zip(columns, positions, strict=False))
+    if len(columns) != len(positions) or not len(set(columns)) == len(set(positions)) == len(pairs):
         item.refuse("columns", "a different name for each of its positions")
     if not named and columns != positions:
         item.refuse("columns", "its positions, since named is false")
@@ -157,7 +132,7 @@ def _classes(result: Fields) -> Classes:
 
 
 def _name(fields: Fields, key: str | int) -> Any:
-    return fields.read(key, _decode, "a name or a label")
+    return fields.read(key, decode, "a name or a label")
 
 
 def _order_range(value: Any) -> tuple[int, int] | None:

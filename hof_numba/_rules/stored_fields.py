@@ -38,6 +38,9 @@ class Fields:
         value = self.read(key, plain, expected)
         return value if is_valid(value) else self.refuse(key, expected)
 
+    def is_null(self, key: Key) -> bool:
+        return self.read(key, lambda value: value is None, "null, or a value")
+
     def flag(self, key: Key) -> bool:
         return self._checked(key, lambda value: isinstance(value, bool), "true or false")
 
@@ -76,4 +79,6 @@ class Fields:
 
 
 def _between(least: float, most: float) -> str:
+    if least == -math.inf:
+        return "of any size"
     return f"from {least} " + ("up" if most == math.inf else f"to {most}")

@@ -15,6 +15,7 @@ from .._packing.target import Classes
 from .._spelling import option
 from .._text import amount, counted, for_html, for_terminal
 from .family import FAMILIES, Family
+from .metric import METRICS, Metric
 from .score import ACCURACY, Score
 
 if TYPE_CHECKING:  # they call this module to word themselves
@@ -49,9 +50,10 @@ def _column_name(column: Hashable) -> str:
     return column if isinstance(column, str) else f"column {column}"
 
 
-def condition_in_symbols(condition: "Condition") -> str:
+def condition_in_symbols(condition: "Condition", column: str | None = None) -> str:
     """It leaves out what a missing value gives, as the names of bits do."""
-    column, operator, value = _column_name(condition.column), condition.operator, condition.value
+    column = _column_name(condition.column) if column is None else column
+    operator, value = condition.operator, condition.value
     if operator == "in range":
         return f"{value_text(value[0])} <= {column} < {value_text(value[1])}"
     if operator in ("in", "not in"):
@@ -95,16 +97,19 @@ def _both_classes(classes: Classes, positive_first: bool, word: Any) -> tuple[st
     return (positive, negative) if positive_first else (negative, positive)
 
 
-def score_in_words(share: float, measure: Score) -> str:
-    return f"{share:.1%} {'right' if measure == ACCURACY else measure.name}"
+def score_in_words(score: float, measure: Score | Metric) -> str:
+    if isinstance(measure, Metric) and not measure.is_share:
+        return f"{measure.name} {measure.text(score)}"
+    is_accuracy = measure in (ACCURACY, METRICS["accuracy"])
+    return f"{score:.1%} {'right' if is_accuracy else measure.name}"
 
 
-def baseline_in_words(measure: Score) -> str:
+def baseline_in_words(measure: Score | Metric) -> str:
     """Under class weights, the best constant answer need not be the majority."""
     return "the majority class" if measure == ACCURACY else "a constant answer"
 
 
-def none_beats_baseline(kind: str, measure: Score, exact: bool) -> str:
+def none_beats_baseline(kind: str, measure: Score | Metric, exact: bool) -> str:
     """A search that was cut short can speak only of the rules that it found."""
     return f"No {kind}{'' if exact else ' that was found'} beats {baseline_in_words(measure)}"
 
@@ -118,9 +123,19 @@ def how_to_get_a_proof() -> str:
     return f"For a proof, lower {option('max_order')} or raise {option('time_limit')}."
 
 
-def _names(feature: "Feature") -> list[str]:
+def column_names(feature: "Feature") -> list[str]:
     named = feature._layout.named
     return [_column_name(column) if named else f"x{column}" for column in feature.columns]
+
+
+def _names(feature: "Feature") -> list[str]:
+    """Of each bit or condition."""
+    if not feature._conditions:
+        return column_names(feature)
+    return [
+        condition_in_symbols(condition, column) + " or missing" * condition._is_true_on_gaps
+        for condition, column in zip(feature._conditions, column_names(feature), strict=True)
+    ]
 
 
 def _terms(feature: "Feature") -> list[str]:
@@ -158,21 +173,26 @@ def remarks(feature: "Feature") -> list[str]:
     return found
 
 
+def formula_in_html(feature: "Feature") -> str:
+    family, terms = feature._family, [f"<code>{for_html(t)}</code>" for t in _terms(feature)]
+    return family.formula(f"<b>{for_html(family.title)}</b>", terms)
+
+
 def rule_in_html(feature: "Feature") -> str:
     """With its remarks."""
-    family, terms = feature._family, [f"<code>{for_html(t)}</code>" for t in _terms(feature)]
-    condition = family.formula(f"<b>{for_html(family.title)}</b>", terms)
+    condition = formula_in_html(feature)
     then, otherwise = map(for_html, outcomes(feature._classes, not feature.inverted))
     asides = "".join(f" <i>[{for_html(remark)}]</i>" for remark in remarks(feature))
     return f"if {condition} then <b>{then}</b>, else <b>{otherwise}</b>{asides}"
 
 
-def rule_in_sentences(feature: "Feature", conditions: Sequence["Condition"]) -> list[str]:
-    """Lines that end with what the rule finds. `conditions` has one for each searched bit."""
-    facts = zip(feature._layout.positions, feature.negated, feature._needless, strict=True)
+def rule_in_sentences(feature: "Feature", of_bits: Sequence["Condition"] = ()) -> list[str]:
+    """Lines that end with what the rule finds. A rule on bits needs each searched bit's meaning."""
+    conditions = feature._conditions or [of_bits[place] for place in feature._layout.positions]
+    facts = zip(conditions, feature.negated, feature._needless, strict=True)
     items = [
-        condition_in_a_sentence(conditions[position], negated) + " (adds nothing)" * needless
-        for position, negated, needless in facts
+        condition_in_a_sentence(condition, negated) + " (adds nothing)" * needless
+        for condition, negated, needless in facts
     ]
     lines = [f"If {items[0]},"]
     if feature.order > 1:

@@ -5,14 +5,14 @@ import numpy as np
 from .._kernels.bitsets import BITWISE_AND, BITWISE_XOR
 from .._kernels.subsets import weigh_extensions
 from .problem import Problem
-from .scheduler import Scheduler
 from .strategies.kernel_form import KernelForm, operation_of
+from .subset_scheduler import SubsetScheduler
 
 _FEWEST_STEPS = 4  # even when time is up: they cost less than packing did, and make a fair rule
 _MOST_STEPS = 64  # each weighs every column, and a longer rule is seldom a better start
 
 
-def offer_first_rules(problem: Problem, scheduler: Scheduler) -> None:
+def offer_first_rules(problem: Problem, scheduler: SubsetScheduler) -> None:
     """Leave at least one subset in the ranking."""
     if operation_of(problem) is None:  # without kernels, even one greedy step could take long
         literals = [2 * column for column in range(problem.min_order)]
@@ -23,7 +23,7 @@ def offer_first_rules(problem: Problem, scheduler: Scheduler) -> None:
         _grow(problem, form, scheduler, sign)
 
 
-def _grow(problem: Problem, form: KernelForm, scheduler: Scheduler, sign: int) -> None:
+def _grow(problem: Problem, form: KernelForm, scheduler: SubsetScheduler, sign: int) -> None:
     """Add the best literal, again and again, for as long as that helps.
 
     The best pushes the signed weight of the true rows up (`sign` 1) or down (-1), or just gives

@@ -12,9 +12,9 @@ from functools import cached_property
 import numpy as np
 
 from .problem import Problem
-from .scheduler import Scheduler, TakeHits
 from .strategies.decoding import Decoder, ExactDecoding, RandomDecoding
 from .strategies.scans import cheapest_enumeration
+from .subset_scheduler import SubsetScheduler, TakeHits
 
 _SOLVES_PER_SET = 4  # trying one random set costs about this many times what solving it does
 _MOST_SOLVING_WORK = 100_000_000  # every turn of decoding starts with it, and must stay short
@@ -25,7 +25,7 @@ _MOST_SHUFFLES = 200  # for one run, since they are made between turns, on one t
 class LowOrders:
     """Scans the short rules, one order after another."""
 
-    def __init__(self, scheduler: Scheduler) -> None:
+    def __init__(self, scheduler: SubsetScheduler) -> None:
         self.scheduler, self.problem = scheduler, scheduler.ranking.problem
         self.order, self.work = self.problem.min_order, 0
 
@@ -43,7 +43,7 @@ class DecodingTrials:
     """Tries random information sets, and offers the strategy that proves by decoding."""
 
     def __init__(
-        self, problem: Problem, scheduler: Scheduler, take_hits: TakeHits | None = None
+        self, problem: Problem, scheduler: SubsetScheduler, take_hits: TakeHits | None = None
     ) -> None:
         self.problem, self.scheduler, self.take_hits = problem, scheduler, take_hits
         self.seeds, self.work = itertools.count(), 0

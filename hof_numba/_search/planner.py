@@ -22,7 +22,6 @@ from .elimination import Span
 from .greedy import offer_first_rules
 from .heuristics import DecodingTrials
 from .problem import Problem
-from .scheduler import Job, Scheduler
 from .strategies.conjunctions import ConjunctionBranching
 from .strategies.covers import CoverBranching
 from .strategies.decoding import ExactDecoding
@@ -30,6 +29,7 @@ from .strategies.parities import ParityBranching
 from .strategies.scans import cheapest_enumeration, cheapest_scan
 from .strategies.spectrum import TransformScan
 from .strategies.subsets import PopcountScan
+from .subset_scheduler import SubsetJob, SubsetScheduler
 from .switching import PATIENCE, finish_cheaply
 from .xor_classes import XorClasses
 
@@ -55,13 +55,13 @@ _TRY_SHARE_OF_A_SHORT_SCAN = 0.1  # beside a scan of a few ms, more patience cos
 _ELIMINATION_SHARE = 0.05  # of the scan's cost, that may go to finding dependent columns
 
 
-def scan_everything(problem: Problem, scheduler: Scheduler) -> None:
+def scan_everything(problem: Problem, scheduler: SubsetScheduler) -> None:
     """The plan for `method="exhaustive"`."""
     offer_first_rules(problem, scheduler)  # so that even a search stopped at once has an answer
     scheduler.run(scheduler.start(cheapest_scan(problem)))
 
 
-def search(problem: Problem, scheduler: Scheduler) -> None:
+def search(problem: Problem, scheduler: SubsetScheduler) -> None:
     """The plan for `method="auto"`."""
     offer_first_rules(problem, scheduler)
     scheduler.stop_if_due()
@@ -73,7 +73,7 @@ def search(problem: Problem, scheduler: Scheduler) -> None:
         finish_cheaply(scheduler, None, cheapest_scan(problem))
 
 
-def _search_conjunctions(problem: Problem, scheduler: Scheduler) -> None:
+def _search_conjunctions(problem: Problem, scheduler: SubsetScheduler) -> None:
     sample, job = problem.sample, scheduler.start(ConjunctionBranching(problem))
     if problem.max_order <= _HIGHEST_ORDER_TO_SCAN:
         scan = PopcountScan(problem)
@@ -102,7 +102,9 @@ def _suits_covers(problem: Problem, merged: Sample) -> bool:
     return bool(np.median(np.minimum(shares, 1 - shares)) < _RARE_SHARE)
 
 
-def _run_beside_covers(problem: Problem, scheduler: Scheduler, job: Job, merged: Sample) -> None:
+def _run_beside_covers(
+    problem: Problem, scheduler: SubsetScheduler, job: SubsetJob, merged: Sample
+) -> None:
     """Either strategy can be the faster by far, and nothing tells which. So they take turns."""
     if scheduler.run(job, _COVER_SETUP_PER_CELL * len(merged.rows) * merged.n_columns):
         return
@@ -113,7 +115,7 @@ def _run_beside_covers(problem: Problem, scheduler: Scheduler, job: Job, merged:
     scheduler.run(scheduler.start(covers.strategy))  # once more, now counting the ties
 
 
-def _search_parities(problem: Problem, scheduler: Scheduler) -> None:
+def _search_parities(problem: Problem, scheduler: SubsetScheduler) -> None:
     scan = cheapest_scan(problem)
     if scan.cost <= _SMALL_SCAN:
         scheduler.run(scheduler.start(scan))
@@ -144,7 +146,7 @@ def _search_parities(problem: Problem, scheduler: Scheduler) -> None:
 
 
 def _search_independent_columns(
-    problem: Problem, scheduler: Scheduler, classes: XorClasses
+    problem: Problem, scheduler: SubsetScheduler, classes: XorClasses
 ) -> None:
     """Each subset of them stands for a class of subsets of the whole table."""
     basis, take_hits = classes.span.basis, classes.take_hits

@@ -1,35 +1,35 @@
 """Runs strategies in short turns, on one thread or on many.
 
 A kernel cannot look at the clock or hear Ctrl-C, so none is left to run for long. A strategy cuts
-its tree of subsets into *pieces*, and a strategy under way is a *job*. The scheduler then repeats:
+its tree of rules into *pieces*, and a strategy under way is a *job*. The scheduler then repeats:
 
 1. Send waiting pieces to the workers, each with the present cutoff and a budget of work. That is
    one *turn*. If the pieces are too few to keep the workers busy, split them.
 2. Wait for the oldest turn. It brings back its hits, and what is left of its piece.
-3. Give the hits to the ranking, which may raise the cutoff. Queue the piece again, unless nothing
-   in it can reach the cutoff.
+3. Take in the hits, which may raise the cutoff. Queue the piece again, unless nothing in it can
+   reach the cutoff.
 
 The job is finished when no piece is left. If time runs out first, the pieces that are left say how
-well an unseen subset could score.
+well an unseen rule could score.
 
 Budgets count work and not seconds, and turns come back in the order that they were sent. So neither
 timing nor the number of workers can change what a turn is given, or what a finished search returns.
+
+What a cutoff and a hit are depends on the search, and is left to a subclass: `SubsetScheduler` for
+bits, and `CutScheduler` for raw columns.
 """
 
 import math
+from abc import ABC, abstractmethod
 from collections import deque
-from collections.abc import Callable
 from functools import cached_property
-from typing import Any
+from typing import Any, Generic, TypeVar
 
-from .._kernels.bitsets import Integers
 from .._kernels.jit import JIT_IS_OFF
 from .._runtime.clock import Deadline
 from .._runtime.executors import Workers, workers_for
-from .._runtime.progress import Progress
 from .._runtime.threads import thread_count
-from .ranking import HIT_WORK, Ranking
-from .strategies.base import Piece, Report, Strategy
+from .strategies.base import Piece
 
 # A usual turn takes about 20 ms: long beside the cost of sending it, short to a person who waits.
 TURN_WORK = 20_000 if JIT_IS_OFF else 20_000_000
@@ -43,28 +43,18 @@ _LONGEST_TURN, _FEWEST_LONG_TURNS = 4, 100
 _TURNS_FOR_A_MACHINE, _TURNS_FOR_A_CLUSTER = 32, 256
 _TURNS_DONE_FOR_EACH_UNDER_WAY = 25  # on the way to the larger number
 
-TakeHits = Callable[[Integers, bool], None]  # takes the hits, and whether to count their ties
-
 
 class CutShortError(Exception):
-    """Time is up, or the score is enough. The ranking and the jobs still tell the truth."""
+    """Time is up, or the score is enough. The best rules and the jobs still tell the truth."""
 
 
 class Job:
-    """A strategy under way."""
+    """A strategy under way. The strategy has a `cost`, and `take_turn(piece, *terms, budget)`."""
 
-    def __init__(self, strategy: Strategy, take_hits: TakeHits, winner_only: bool) -> None:
-        self.strategy, self.take_hits, self.winner_only = strategy, take_hits, winner_only
-        roots = strategy.roots()
-        at_once = 1 if strategy.roots_go_in_order else len(roots)
-        self.waiting, self.later = deque(roots[:at_once]), deque(roots[at_once:])
+    def __init__(self, strategy: Any, pieces: list[Piece]) -> None:
+        self.strategy, self.waiting = strategy, deque(pieces)
         self.work = 0
         self.share_of_tree = 0.0
-        self.cost: float | None = strategy.cost  # if unknown, the planner may set what it allows
-
-    @property
-    def share_done(self) -> float:
-        return min(1.0, max(self.share_of_tree, self.work / (self.cost or math.inf)))
 
     @property
     def size(self) -> int:
@@ -82,32 +72,30 @@ class Job:
     def turn_work(self) -> int:
         return min(_LONGEST_TURN * TURN_WORK, max(TURN_WORK, self.size // _FEWEST_LONG_TURNS))
 
-    def bound(self) -> int:
-        """A score that no subset still to be visited beats."""
-        return max(map(self.strategy.bound, (*self.waiting, *self.later)), default=0)
 
-    def goes_on(self, cutoff: int) -> bool:
-        """Whether any piece is left. Ask only while no turn is under way."""
-        if not self.waiting and self.later and self.strategy.bound(self.later[0]) >= cutoff:
-            self.waiting.append(self.later.popleft())
-        return bool(self.waiting)
+AnyJob = TypeVar("AnyJob", bound=Job)
 
 
-class Scheduler:
-    """Runs the jobs of one search, which all feed one ranking and share one deadline."""
+class Scheduler(ABC, Generic[AnyJob]):
+    """Runs the jobs of one search, which share their workers and their deadline."""
 
-    def __init__(
-        self,
-        ranking: Ranking,
-        executor: Any,
-        n_jobs: int | None,
-        deadline: Deadline,
-        progress: Progress,
-    ) -> None:
-        self.ranking, self._deadline, self._progress = ranking, deadline, progress
-        self._executor, self._n_jobs = executor, n_jobs
-        self._main_job: Job | None = None  # the one that counts ties, and whose end is the result
-        self._complete_jobs: list[Job] = []  # those that would visit every subset
+    def __init__(self, executor: Any, n_jobs: int | None, deadline: Deadline) -> None:
+        self._executor, self._n_jobs, self._deadline = executor, n_jobs, deadline
+
+    @abstractmethod
+    def _terms(self, job: AnyJob) -> tuple:
+        """What a turn is told beside its piece and its budget: above all, the present cutoff."""
+
+    @abstractmethod
+    def _take_back(self, job: AnyJob, report: Any) -> None:
+        """Take in a turn's work and hits, and queue what is left of its piece."""
+
+    def _goes_on(self, job: AnyJob) -> bool:
+        """Whether any piece is left. Asked only while no turn is under way."""
+        return bool(job.waiting)
+
+    def _is_due(self) -> bool:
+        return self._deadline.has_passed()
 
     @cached_property
     def _workers(self) -> Workers:
@@ -119,48 +107,18 @@ class Scheduler:
         return TURN_WORK
 
     def must_stop(self) -> bool:
-        return self.ranking.best_score >= self.ranking.enough or self._deadline.has_passed()
+        return self._is_due()
 
     def stop_if_due(self) -> None:
         """Between steps of preparation, which take a while on tall tables."""
         if self.must_stop():
             raise CutShortError
 
-    def unseen_bound(self) -> int:
-        """A score that no subset beats, unless the ranking has seen it."""
-        bounds = (job.bound() for job in self._complete_jobs)
-        return min(bounds, default=self.ranking.problem.perfect_score)
-
-    def start(self, strategy: Strategy, take_hits: TakeHits | None = None) -> Job:
-        """Make this the main job. Its hits go to the ranking, unless `take_hits` is given."""
-        if self.ranking.ties is not None:
-            self.ranking.ties.restart()
-        self._main_job = self.start_beside(strategy, take_hits)
-        return self._main_job
-
-    def start_beside(self, strategy: Strategy, take_hits: TakeHits | None = None) -> Job:
-        """A second job over all subsets, which raises the cutoff and lowers the bound."""
-        self._complete_jobs.append(self._job(strategy, take_hits))
-        return self._complete_jobs[-1]
-
-    def run_heuristic(self, strategy: Strategy, take_hits: TakeHits | None = None) -> int:
-        """Run a strategy that visits only some subsets, to raise the cutoff. Return its work."""
-        self.run(job := self._job(strategy, take_hits))
-        return job.work
-
-    def _job(self, strategy: Strategy, take_hits: TakeHits | None) -> Job:
-        winner_only = take_hits is None and self.ranking.problem.top_k == 1
-        return Job(strategy, take_hits or self.ranking.add_hits, winner_only)
-
-    def _cutoff(self, job: Job) -> int:
-        """Ties matter to the main job alone."""
-        return max(self.ranking.cutoff, self.ranking.last_score + (job is not self._main_job))
-
-    def run(self, job: Job, budget: float = math.inf) -> bool:
+    def run(self, job: AnyJob, budget: float = math.inf) -> bool:
         """Go on for about `budget` more work, and say whether the job is finished."""
         work_limit = job.work + budget
         running: deque[Piece] = deque()
-        while running or (job.goes_on(self._cutoff(job)) and job.work < work_limit):
+        while running or (self._goes_on(job) and job.work < work_limit):
             report = None
             if not self.must_stop():
                 report = self._next_report(job, running, work_limit, budget)
@@ -171,40 +129,24 @@ class Scheduler:
         return not job.waiting
 
     def _next_report(
-        self, job: Job, running: deque[Piece], work_limit: float, budget: float
-    ) -> Report | None:
+        self, job: AnyJob, running: deque[Piece], work_limit: float, budget: float
+    ) -> Any:
         """Hand out turns until enough are under way, and wait for the oldest."""
         turn_work = math.ceil(min(job.turn_work, budget))
         at_once = math.ceil(min(job.turns_at_once, (work_limit - job.work) / turn_work))
-        terms = self._cutoff(job), job.winner_only, turn_work
+        terms = *self._terms(job), turn_work
         if at_once == 1 and not running:
             return job.strategy.take_turn(job.waiting.popleft(), *terms)
         while job.waiting and len(running) < at_once:
             piece = job.waiting.popleft()
             if len(running) + len(job.waiting) + 1 < at_once and (other := piece.split()):
                 job.waiting.append(other)
-            self._workers.send(Strategy.take_turn, job.strategy, piece, *terms)
+            self._workers.send(type(job.strategy).take_turn, job.strategy, piece, *terms)
             running.append(piece)
         report = self._workers.receive(self.must_stop)
         if report is not None:
             running.popleft()
         return report
-
-    def _take_back(self, job: Job, report: Report) -> None:
-        is_main, strategy = job is self._main_job, job.strategy
-        job.work += report.work + HIT_WORK * len(report.hits)
-        job.share_of_tree += report.share_done
-        if len(report.hits):
-            job.take_hits(report.hits, is_main)
-        job.cost = strategy.cost_at(self.ranking.cutoff) or job.cost
-        bound = -1 if report.piece.is_over else strategy.bound(report.piece)
-        if is_main:
-            only_ties = bound == report.cutoff and strategy.limits_work_on_ties
-            self.ranking.charge_ties(report.cutoff, report.work if only_ties else report.tie_work)
-        if bound >= self._cutoff(job):
-            job.waiting.append(report.piece)
-        if self._main_job:
-            self._progress.update(self._main_job.share_done)
 
     def close(self) -> None:
         if "_workers" in vars(self):

@@ -18,7 +18,8 @@ from . import planner
 from .options import Options
 from .problem import Problem
 from .ranking import Ranking
-from .scheduler import CutShortError, Scheduler
+from .scheduler import CutShortError
+from .subset_scheduler import SubsetScheduler
 from .ties import TIE_EFFORT, TieCounter
 
 _STATUS_WIDTH = 70  # characters, beside the progress bar
@@ -58,7 +59,7 @@ def search_into(ranking: Ranking, options: Options, deadline: Deadline) -> int |
         "get the best rule found in that time."
     )
     progress = Progress(problem.family.title, options.progress, deadline, status, advice)
-    scheduler = Scheduler(ranking, options.executor, options.n_jobs, deadline, progress)
+    scheduler = SubsetScheduler(ranking, options.executor, options.n_jobs, deadline, progress)
     plan = planner.scan_everything if options.method == "exhaustive" else planner.search
     with closing(progress), closing(scheduler):
         try:

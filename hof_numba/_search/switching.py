@@ -8,8 +8,8 @@ the main job might reach only at its very end.
 import math
 
 from .heuristics import DecodingTrials, LowOrders
-from .scheduler import Job, Scheduler, TakeHits
 from .strategies.base import Scan, Strategy
+from .subset_scheduler import SubsetJob, SubsetScheduler, TakeHits
 
 # Shares of the fallback's cost. They limit what is lost if the fallback was the best choice.
 PATIENCE = 0.02  # how far branch and bound may fall behind its pace
@@ -20,8 +20,8 @@ _SAVING_TO_LEAVE_A_SCAN = 2  # decoding's cost is an estimate, so it must promis
 
 
 def finish_cheaply(
-    scheduler: Scheduler,
-    branching: Job | None,
+    scheduler: SubsetScheduler,
+    branching: SubsetJob | None,
     scan: Scan,
     decoding: DecodingTrials | None = None,
     take_hits: TakeHits | None = None,
@@ -62,6 +62,6 @@ def finish_cheaply(
             job = scheduler.start(fallback, take_hits)
 
 
-def _credit(branching: Job, fallback_cost: float) -> float:
+def _credit(branching: SubsetJob, fallback_cost: float) -> float:
     """How much more work branch and bound may do before it has fallen too far behind."""
     return (PATIENCE + branching.share_of_tree) * fallback_cost - branching.work

@@ -17,7 +17,15 @@ _TURN_RECORD = np.dtype((np.record, TURN))
 # shorter array, so that it soon comes back for a higher one. Long hits make either one shorter.
 _MOST_HITS, _MOST_HITS_AT_A_FIXED_CUTOFF, _FEWEST_HITS, _MOST_CELLS_FOR_HITS = 4096, 256, 16, 2**18
 
-_SPLITS_AFTER_A_TURN = 2  # what outlasts a turn is worth splitting again
+SPLITS_AFTER_A_TURN = 2  # what outlasts a turn is worth splitting again
+
+
+def new_turn(
+    depth: int, min_order: int, max_order: int, cutoff: int, winner_only: bool, budget: int
+) -> Turn:
+    """See `TURN`. It has done no work yet, and has no hits."""
+    given = depth, min_order, max_order, cutoff, winner_only, budget
+    return np.array([(*given, 0, 0, 0)], _TURN_RECORD)[0]
 
 
 @dataclass
@@ -108,9 +116,8 @@ class Strategy(ABC):
 
     def take_turn(self, piece: Piece, cutoff: int, winner_only: bool, budget: int) -> Report:
         problem = self.problem
-        given = piece.depth, problem.min_order, problem.max_order, cutoff, winner_only, budget
-        work = tie_work = n_hits = 0
-        turn = np.array([(*given, work, tie_work, n_hits)], _TURN_RECORD)[0]  # see `TURN`
+        orders = problem.min_order, problem.max_order
+        turn = new_turn(piece.depth, *orders, cutoff, winner_only, budget)
         width = LITERALS + self.longest_hit(piece)
         most_hits = _MOST_HITS if winner_only else _MOST_HITS_AT_A_FIXED_CUTOFF
         most_hits = max(_FEWEST_HITS, min(most_hits, _MOST_CELLS_FOR_HITS // width))
@@ -118,7 +125,7 @@ class Strategy(ABC):
         share_before = self.share(piece)
         self.advance(piece, turn, hits)
         depth, _, _, cutoff, _, _, work, tie_work, n_hits = turn.item()
-        piece.depth, piece.splits_left = depth, _SPLITS_AFTER_A_TURN
+        piece.depth, piece.splits_left = depth, SPLITS_AFTER_A_TURN
         share_done = share_before - self.share(piece)
         return Report(piece, hits[:n_hits], work, cutoff, tie_work, share_done)
 

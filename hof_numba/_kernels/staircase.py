@@ -1,0 +1,60 @@
+"""The cutoff of a search over every cut: a staircase in the plane of true and false positives.
+
+A rule still matters if it has few enough false positives for its true positives. Kernels know no
+score. They only ask the staircase, which is why one kernel serves every score and the frontier.
+"""
+
+from typing import NamedTuple
+
+from .bitsets import Integers
+from .jit import helper
+
+
+class Staircase(NamedTuple):
+    """A rule must pass three tests. `tp` and `fp` are its weights of true and false positives."""
+
+    # fp <= most_false[tp >> shift]. A step may be too generous, but never too strict.
+    most_false: Integers
+    shift: int
+    # No known rule has as much tp with as little fp. Both arrays rise, and end in spare places
+    # that hold the largest integer.
+    known_true: Integers
+    known_false: Integers
+    # tp + fp >= least_flagged.
+    least_flagged: int
+
+
+@helper
+def room(staircase: Staircase, most_true: int, least_false: int) -> int:
+    """How many more false positives such a rule could afford. Below 0, it cannot matter."""
+    least_false = max(least_false, staircase.least_flagged - most_true)
+    allowed = staircase.most_false[most_true >> staircase.shift]
+    if least_false <= allowed:
+        allowed = min(allowed, staircase.known_false[_place(staircase, most_true)] - 1)
+    return allowed - least_false
+
+
+@helper
+def add_known(staircase: Staircase, true: int, false: int) -> None:
+    """Note a rule that has passed the tests. It takes one spare place."""
+    known_true, known_false = staircase.known_true, staircase.known_false
+    place = _place(staircase, true)
+    for i in range(len(known_true) - 1, place, -1):
+        known_true[i], known_false[i] = known_true[i - 1], known_false[i - 1]
+    known_true[place], known_false[place] = true, false
+    while place > 0 and known_false[place - 1] > false:
+        place -= 1
+        known_false[place] = false
+
+
+@helper
+def _place(staircase: Staircase, true: int) -> int:
+    """Of the first known rule with at least that much, by binary search."""
+    low, high = 0, len(staircase.known_true) - 1
+    while low < high:
+        middle = (low + high) >> 1
+        if staircase.known_true[middle] < true:
+            low = middle + 1
+        else:
+            high = middle
+    return low

@@ -1,0 +1,49 @@
+"""Raw columns as sets of rows: one set for each binary digit of a value's rank."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .._inputs import MISSING
+from .._kernels.bitsets import VECTOR_WORDS, Integers, Words
+from .rows import transposed
+
+_ROWS_IN_A_VECTOR = 64 * VECTOR_WORDS
+
+
+class RowOrder:
+    """Where each row stands in a set. One class comes first, and each fills whole vectors."""
+
+    def __init__(self, signed_weights: Integers) -> None:
+        """The class that weighs above 0 comes first. Rows that weigh 0 are left out."""
+        classes = np.flatnonzero(signed_weights > 0), np.flatnonzero(signed_weights < 0)
+        first, second = (
+            np.pad(rows, (0, -len(rows) % _ROWS_IN_A_VECTOR), constant_values=-1)
+            for rows in classes
+        )
+        self._picks = np.concatenate([first, second])
+        self.n_words, self.first_word_of_second = len(self._picks) // 64, len(first) // 64
+        self.everyone = as_set(self._picks >= 0)
+
+        # Each class has a unit of its own, so that weights by class cost nothing.
+        weights = np.abs(signed_weights)
+        self.totals = int(weights[classes[0]].sum()), int(weights[classes[1]].sum())
+        self.units = (
+            int(np.gcd.reduce(weights[classes[0]])),
+            int(np.gcd.reduce(weights[classes[1]])),
+        )
+        weights //= np.where(signed_weights > 0, *self.units)
+        largest = int(weights.max())
+        self.weight_digits = self.planes(weights, largest.bit_length() if largest > 1 else 0)
+
+    def arranged(self, ranks: NDArray) -> NDArray:
+        """A rank for each place. The places that only fill a vector count as missing."""
+        return np.append(ranks, ranks.dtype.type(MISSING))[self._picks]
+
+    def planes(self, numbers: NDArray, n_digits: int) -> Words:
+        """For each of the lowest binary digits, the set of rows whose number has it."""
+        return transposed(numbers.astype(np.int64).view(np.uint64)[:, None], self._picks, n_digits)
+
+
+def as_set(is_member: NDArray[np.bool_]) -> Words:
+    """From a bool for each place of a `RowOrder`."""
+    return np.packbits(is_member, bitorder="little").view(np.uint64)

@@ -1,0 +1,12 @@
+"""The exact search of raw columns, over every cut.
+
+To follow one call, read these in turn:
+
+1. `verbs` has `find_rules` and `frontier`. `table` reads their input, as ranked `columns`.
+2. `objective` turns a score and its constraints into a staircase, which is all that kernels know.
+3. `planner` searches one order after another, with `strategy` and through `scheduler`.
+4. `incumbents` keeps the best rules that are reported.
+5. `features` words the winners, with the numbers that `short_cuts` chooses.
+
+`layout` packs the table for the kernels, which are in `_kernels/spans.py` and `span_search.py`.
+"""

@@ -1,0 +1,126 @@
+"""From a rule that the search found to the `Feature` that users see."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..._identifiers import numbers_the_rows
+from ..._inputs import MISSING, plain
+from ..._rules import kinds
+from ..._rules.condition import Condition
+from ..._rules.family import Family
+from ..._rules.feature import Feature, Layout
+from ..._rules.metric import METRICS, Metric
+from ..._rules.score import Confusion
+from ..._text import warn
+from .columns import Pick, RankedColumn
+from .incumbents import Found
+from .objective import Objective
+from .short_cuts import short_cut
+from .table import RawTable
+
+_READING_ORDER = ("is not missing", ">", "<=", "=", "!=", "is missing")  # within one column
+
+
+def flagged_rows(family: Family, picks: Sequence[Pick]) -> NDArray[np.bool_]:
+    return family.checked_value(_bits(picks))
+
+
+def _bits(picks: Sequence[Pick]) -> NDArray[np.bool_]:
+    return np.array([chain.is_true(number) for chain, number in picks]).T
+
+
+def feature_of(
+    rule: Found,
+    family: Family,
+    table: RawTable,
+    objective: Objective,
+    exact: bool,
+    *,
+    centred: bool = False,
+    added: tuple[int, int] | None = None,
+) -> Feature:
+    """The rule's counts and the objective are those of the whole table."""
+    picks = sorted(rule.picks, key=_reading_order)
+    conditions = [_condition(pick, table) for pick in picks]
+    for place, (chain, _) in enumerate(picks if centred else ()):
+        if chain.operator in (">", "<=") and chain.column.last_of_rank is None:
+            picks[place], conditions[place] = _centred(family, picks, place)
+
+    true, false, positive, negative = rule.true, rule.false, objective.positive, objective.negative
+    counts = Confusion(true, false, positive - true, negative - false)
+    columns, scaled = [pick.chain.column for pick in picks], table.target.in_callers_scale
+    metric = objective.metric
+    return Feature(
+        family=family.name,
+        columns=tuple(column.name for column in columns),
+        negated=(False,) * rule.order,
+        inverted=False,
+        constant=true + false in (0, positive + negative),
+        correct=scaled(counts.correct()),
+        accuracy=counts.correct() / (positive + negative),
+        exact=exact,
+        _needless=(False,) * rule.order,
+        _confusion=Confusion(*map(scaled, counts)),
+        _measure=metric if metric in METRICS.values() else Metric(metric.name),
+        _score=objective.score(true, false).item(),
+        _classes=table.target.classes,
+        _layout=Layout(tuple(c.position for c in columns), table.frame.shape[1], table.named),
+        _conditions=tuple(conditions),
+        _kinds=tuple(column.kind for column in columns),
+        _added=added and (scaled(added[0]), scaled(added[1])),
+    )
+
+
+def _reading_order(pick: Pick) -> tuple[int, int, int]:
+    return pick.chain.column.position, _READING_ORDER.index(pick.chain.operator), pick.number
+
+
+def _condition(pick: Pick, table: RawTable) -> Condition:
+    (column, operator, *_), number = pick
+    if operator in (">", "<="):
+        below = number if column.last_of_rank is None else column.last_of_rank[number]
+        value = _cut(column, below, below + 1)
+        return Condition(column.name, operator, value, levels=column.levels)
+    if operator not in ("=", "!="):
+        return Condition(column.name, operator)
+    if operator == "!=" and column.n_ranks == 2:
+        operator, number = "=", 1 - number
+    value = column.values[number]
+    if column.kind == kinds.NUMBERS:  # as it stands in the table, which may be as a Decimal
+        value = table.frame.iloc[int((column.ranks == number).argmax()), column.position]
+    return Condition(column.name, operator, plain(value))
+
+
+def _cut(column: RankedColumn, below: int, above: int) -> Any:
+    values = column.values
+    return values[below] if column.levels else short_cut(values[below], values[above])
+
+
+def _centred(family: Family, picks: Sequence[Pick], place: int) -> tuple[Pick, Condition]:
+    """Where the other conditions settle a row, this cut may fall on either side of it. So only
+    the other rows hem it in, and it can be rounder, and further from them."""
+    (chain, number), bits = picks[place], _bits(picks)
+    column, as_it_is = chain.column, family.checked_value(bits)
+    bits[:, place] ^= True
+    ranks = column.ranks[(family.checked_value(bits) != as_it_is) & (column.ranks != MISSING)]
+    below, above = ranks[ranks <= number], ranks[ranks > number]
+    low = int(below.max()) if len(below) else number
+    high = int(above.min()) if len(above) else number + 1
+    value = _cut(column, low, high)
+    if not column.levels:
+        is_float = isinstance(value, float)  # which float32 would round
+        between = column.values[low + 1 : high]
+        low += int(np.sum(between <= (np.float64(value) if is_float else value)))
+    return Pick(chain, low), Condition(column.name, chain.operator, value, levels=column.levels)
+
+
+def warn_of_row_numbers(features: Sequence[Feature], table: RawTable) -> None:
+    for name in dict.fromkeys(name for feature in features for name in feature.columns):
+        if isinstance(name, str) and numbers_the_rows(name, table.frame[name].dropna(), True):
+            warn(
+                f"A rule uses column {name!r}, which seems only to number the rows. "
+                "If so, drop it from X: it says nothing of new rows."
+            )

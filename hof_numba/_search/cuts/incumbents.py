@@ -1,0 +1,131 @@
+"""The best rules found so far, and the staircase that they set for the others."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..._kernels.bitsets import Integers
+from ..._kernels.staircase import Staircase
+from ..._rules.metric import is_above, margin_around
+from .columns import Pick
+from .objective import Objective
+
+
+class Found(NamedTuple):
+    """A rule, with the weights of its true and false positives."""
+
+    true: int
+    false: int
+    picks: tuple[Pick, ...]
+
+    @property
+    def order(self) -> int:
+        return len(self.picks)
+
+
+def undominated(rules: Iterable[Found]) -> list[Found]:
+    """By rising true positives. Of rules with equal counts, the first of the shortest stays."""
+    kept: list[Found] = []
+    for rule in sorted(rules, key=lambda rule: (-rule.true, rule.false, rule.order)):
+        if not kept or rule.false < kept[-1].false:
+            kept.append(rule)
+    return kept[::-1]
+
+
+class Incumbents:
+    """Keeps the frontier: a rule matters unless one that is no longer is as good on both counts."""
+
+    hits_in_a_turn = 256
+
+    def __init__(self, objective: Objective) -> None:
+        self.objective = objective
+        self.best: Found | None = None  # a frontier has none
+        self._by_order: dict[int, list[Found]] = defaultdict(list)
+        self._staircases: dict[int, Staircase] = {}
+
+    def count_constants(self) -> None:
+        """Let flagging no row, and flagging every row, take part as rules of order 0."""
+        everything = Found(self.objective.positive, self.objective.negative, ())
+        self.add([Found(0, 0, ()), everything])
+
+    def add(self, rules: list[Found]) -> None:
+        """All are of one order."""
+        order = rules[0].order
+        self._by_order[order] = undominated(self._by_order[order] + rules)
+        self._staircases.clear()
+
+    def has_any(self) -> bool:
+        return any(order > 0 for order in self._by_order)
+
+    def front(self, max_order: float = math.inf) -> list[Found]:
+        lists = (rules for order, rules in self._by_order.items() if order <= max_order)
+        return undominated(rule for rules in lists for rule in rules)
+
+    def staircase(self, order: int) -> Staircase:
+        """What a rule of this order must pass. It has no spare places yet."""
+        if order not in self._staircases:
+            known = np.array([rule[:2] for rule in self.front(order)], np.int64).reshape(-1, 2)
+            curve, least_flagged = self._level_curve(order), self.objective.least_flagged
+            self._staircases[order] = Staircase(*curve, known[:, 0], known[:, 1], least_flagged)
+        return self._staircases[order]
+
+    def _level_curve(self, order: int) -> tuple[Integers, int]:
+        return np.array([self.objective.negative]), self.objective.positive.bit_length()
+
+    def could_gain_from(self, order: int) -> bool:
+        """Whether even a perfect rule of this order would matter."""
+        staircase, perfect = self.staircase(order), (self.objective.positive, 0)
+        is_known = perfect in zip(staircase.known_true, staircase.known_false, strict=True)
+        return staircase.most_false[-1] >= 0 and not is_known
+
+    def status(self) -> str:
+        return f"{sum(rule.order > 0 for rule in self.front()):,} rules so far"
+
+
+class BestRule(Incumbents):
+    """Keeps the rule of most merit. Ties go to fewer conditions, more found, then fewer wrong."""
+
+    hits_in_a_turn = 32  # a kernel cannot raise the level curve, so it must soon come back
+
+    def __init__(self, objective: Objective) -> None:
+        super().__init__(objective)
+        self._merit = -math.inf
+        self._curves: dict[int, tuple[Integers, int]] = {}
+
+    def add(self, rules: list[Found]) -> None:
+        super().add(rules)
+        true, false = np.array([rule[:2] for rule in rules]).T
+        merits = self.objective.merit(true, false, rules[0].order).tolist()
+        for rule, merit in zip(rules, merits, strict=True):
+            if self._is_better(rule, merit) and self.objective.allows(rule.true, rule.false):
+                self.best, self._merit = rule, merit
+                self._curves.clear()
+
+    def _is_better(self, rule: Found, merit: float) -> bool:
+        best = self.best
+        if best is None or is_above(merit, self._merit):
+            return True
+        wins_a_tie = (rule.order, -rule.true, rule.false) < (best.order, -best.true, best.false)
+        return wins_a_tie and not is_above(self._merit, merit)
+
+    def _level_curve(self, order: int) -> tuple[Integers, int]:
+        wins_ties = self.best is None or order <= self.best.order
+        margin = margin_around(self._merit)
+
+        def is_wanted(true: Any, false: Any) -> Any:
+            merit = self.objective.merit(true, false, order)
+            reaches = merit >= self._merit - margin if wins_ties else merit > self._merit + margin
+            return reaches & self.objective.is_good_enough(true, false)
+
+        if order not in self._curves:
+            self._curves[order] = self.objective.level_curve(is_wanted)
+        return self._curves[order]
+
+    def status(self) -> str:
+        if self.best is None:
+            return "no rule so far"
+        metric, score = self.objective.metric, self.objective.score(*self.best[:2]).item()
+        return f"best {metric.name} so far {metric.text(score)}"

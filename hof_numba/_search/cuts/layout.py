@@ -1,0 +1,121 @@
+"""From chains of conditions to the arrays that the kernels read. See `_kernels/spans.py`."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..._inputs import MISSING
+from ..._kernels.bitsets import Integers, Words
+from ..._kernels.spans import AS_AND, AS_OR, AS_XOR, Spans, SpanTable
+from ..._kernels.vectors import aligned_empty
+from ..._packing.ranks import RowOrder, as_set
+from ..._rules.family import AND, OR, XOR, Family
+from ..._runtime.memory import check_fits
+from ..._spelling import option
+from .columns import Chain, RankedColumn
+
+JOINS = {AND.name: AS_AND, OR.name: AS_OR, XOR.name: AS_XOR}
+
+# What the rows become that the lower half of a span decides, and those that the upper half does.
+_DECIDES_AS = {">": (1, 0), "<=": (0, 1), "=": (0, 0), "!=": (1, 1)}
+
+# Into how many spans a chain is cut to start with. More give tighter bounds, but more tuples.
+_SPANS_OF_CUTS, _SPANS_OF_VALUES, _SPANS_IN_AN_XOR = 6, 16, 2
+
+
+class Layout:
+    """The rows and the chains of one search."""
+
+    def __init__(self, chains: Sequence[Chain], signed_weights: Integers, family: Family) -> None:
+        """`chains` has one of each opposite pair. Rows that weigh 0 are left out."""
+        self.join = JOINS[family.name]
+        self.chains = [form for chain in chains for form in self._forms(chain)]
+        order = RowOrder(-signed_weights if self.join == AS_OR else signed_weights)
+        self.everyone = order.everyone
+
+        columns = list(dict.fromkeys(chain.column for chain in chains))
+        n_planes = [_n_digits(column) * (1 + column.is_ordered) for column in columns]
+        n_sets = sum(n_planes) + 2 * sum(self._most_spans(chain) + 2 for chain in self.chains)
+        remedy = f"Keep fewer rows or columns, or set a number of {option('cuts')}."
+        check_fits(8 * order.n_words * n_sets, "This search", remedy)
+
+        planes = aligned_empty((sum(n_planes), order.n_words), np.uint64)
+        first_plane = dict(zip(columns, np.cumsum([0, *n_planes[:-1]]).tolist(), strict=True))
+        for column, start in first_plane.items():
+            _write_planes(planes[start:], column, order)
+        numbers = [self._numbers(i, c, first_plane[c.column]) for i, c in enumerate(self.chains)]
+        self.table = SpanTable(
+            self.join,
+            np.array(numbers, np.int64),
+            planes,
+            order.weight_digits,
+            order.first_word_of_second,
+            order.units,
+            order.totals,
+        )
+        self.whole_chains = self._as_spans(order)
+
+    def _forms(self, chain: Chain) -> tuple[Chain, ...]:
+        """A negated condition only inverts an XOR, and the kernel tries each inverse itself."""
+        is_enough = self.join == AS_XOR and chain.opposite_is_negation
+        return (chain,) if is_enough else (chain, chain.opposite())
+
+    def _may_repeat(self, chain: Chain) -> bool:
+        """As in `x != a AND x != b`. In other chains, one of two conditions would be idle."""
+        return (self.join, chain.operator) in ((AS_AND, "!="), (AS_OR, "="))
+
+    @property
+    def highest_order(self) -> int:
+        """Above it, there is no rule that a shorter one does not equal."""
+        if self.join == AS_XOR:
+            return len({chain.column for chain in self.chains})
+        return sum(c.last - c.first + 1 if self._may_repeat(c) else 1 for c in self.chains)
+
+    def _most_spans(self, chain: Chain) -> int:
+        most = _SPANS_OF_VALUES
+        if chain.column.is_ordered:
+            most = _SPANS_IN_AN_XOR if self.join == AS_XOR else _SPANS_OF_CUTS
+        return min(most, chain.last - chain.first + 1)
+
+    def _numbers(self, place: int, chain: Chain, first_plane: int) -> tuple[int, ...]:
+        """In the order that `_kernels/spans.py` gives."""
+        column = chain.column
+        planes = first_plane, first_plane + _n_digits(column) * column.is_ordered
+        decides_as = (b ^ (self.join == AS_OR) for b in _DECIDES_AS.get(chain.operator, (0, 0)))
+        group = column.position if self.join == AS_XOR else -1 if self._may_repeat(chain) else place
+        return *planes, *decides_as, group, chain.opposite_is_negation, self._most_spans(chain)
+
+    def _as_spans(self, order: RowOrder) -> Spans:
+        rows = aligned_empty((len(self.chains), 2, order.n_words), np.uint64)
+        column, ranks = None, np.empty(0)
+        for place, chain in enumerate(self.chains):
+            if chain.column is not column:
+                column, ranks = chain.column, order.arranged(chain.column.ranks)
+            sure, possible = map(as_set, _sure_and_possible(chain, ranks))
+            rows[place] = (~possible, ~sure) if self.join == AS_OR else (sure, possible)
+        rows &= order.everyone
+        widths = np.bitwise_count(rows[:, 0] ^ rows[:, 1]).sum(axis=1).tolist()
+        numbers = [(i, chain.first, chain.last, widths[i]) for i, chain in enumerate(self.chains)]
+        return Spans(np.array(numbers, np.int64), rows)
+
+
+def _n_digits(column: RankedColumn) -> int:
+    """Of the highest number in any of its chains."""
+    return max(0, column.n_ranks - 1 - column.is_ordered).bit_length()
+
+
+def _write_planes(out: Words, column: RankedColumn, order: RowOrder) -> None:
+    """A row of rank k lies between cuts k - 1 and k, so cuts need the digits of both numbers."""
+    n_digits, ranks = _n_digits(column), column.ranks.astype(np.int64)
+    if column.is_ordered:
+        ranks = (ranks & ((1 << n_digits) - 1)) | (ranks - 1) << n_digits
+        n_digits *= 2
+    out[:n_digits] = order.planes(ranks, n_digits)
+
+
+def _sure_and_possible(chain: Chain, ranks: NDArray) -> tuple[NDArray, NDArray]:
+    if chain.first < chain.last and not chain.column.is_ordered:
+        return np.zeros(len(ranks), bool), ranks != MISSING
+    at_first, at_last = chain.is_true(chain.first, ranks), chain.is_true(chain.last, ranks)
+    return at_first & at_last, at_first | at_last

@@ -1,0 +1,98 @@
+"""A score and its constraints, on the rows of one search."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..._kernels.bitsets import Integers
+from ..._rules.metric import METRICS, ROUNDING, Floats, Metric
+from ..._rules.scope import Scope
+
+_MOST_STEPS_IN_DIGITS = 11  # finer steps would take longer to work out than they save
+_MOST_HALVINGS = 24
+_GRID = 17  # on each side of the square on which a user's score is checked
+
+
+@dataclass(frozen=True)
+class Objective:
+    """Counts are whole weights, and may be arrays."""
+
+    metric: Metric
+    scope: Scope
+    positive: int  # the weight of each class
+    negative: int
+    unit: float  # a weight of 1, in the caller's scale
+
+    def score(self, true: Any, false: Any) -> Floats:
+        """Where the function has no value, as for 0 / 0, the score is the worst."""
+        true, false = np.broadcast_arrays(np.atleast_1d(true), false)
+        counts = true, false, self.positive - true, self.negative - false
+        is_own = self.metric in METRICS.values()
+        with np.errstate(all="ignore"):
+            assert self.metric.function is not None
+            scores = self.metric.function(*(c * (1.0 if is_own else self.unit) for c in counts))
+        if np.shape(scores) != true.shape:
+            raise TypeError(
+                "score must take four arrays (tp, fp, fn, tn) and return one of the same shape, "
+                f"but for shape {true.shape} it returned shape {np.shape(scores)}."
+            )
+        return np.where(np.isnan(scores), -np.inf, scores)
+
+    def merit(self, true: Any, false: Any, order: int) -> Floats:
+        return self.score(true, false) - self.scope.penalty * order
+
+    @property
+    def least_flagged(self) -> int:
+        wanted = (self.scope.min_coverage or 0) * (self.positive + self.negative)
+        return math.ceil(wanted * (1 - ROUNDING))
+
+    def is_good_enough(self, true: Any, false: Any) -> NDArray[np.bool_]:
+        """By recall and precision. Unlike coverage, they only gain from fewer false positives."""
+        least_recall = (self.scope.min_recall or 0) * (1 - ROUNDING)
+        least_precision = (self.scope.min_precision or 0) * (1 - ROUNDING)
+        flagged = np.maximum(1, true + false)
+        return (true >= least_recall * self.positive) & (true >= least_precision * flagged)
+
+    def allows(self, true: int, false: int) -> bool:
+        return true + false >= self.least_flagged and bool(self.is_good_enough(true, false))
+
+    def baseline(self) -> float:
+        """The best constant answer that meets the constraints, or else the worse of the two."""
+        constants = (0, 0), (self.positive, self.negative)
+        scores = {counts: self.score(*counts).item() for counts in constants}
+        allowed = [score for counts, score in scores.items() if self.allows(*counts)]
+        return max(allowed, default=min(scores.values()))
+
+    def level_curve(self, is_wanted: Callable[[Any, Any], NDArray]) -> tuple[Integers, int]:
+        """For each step of true positives, the most false ones that are wanted; and the shift.
+
+        `is_wanted` must hold for more true and fewer false positives too, so bisection finds it.
+        """
+        shift = max(0, self.positive.bit_length() - _MOST_STEPS_IN_DIGITS)
+        steps = np.arange((self.positive >> shift) + 1)
+        true = np.minimum(((steps + 1) << shift) - 1, self.positive)
+        wanted, unwanted = np.full(len(true), -1), np.full(len(true), self.negative + 1)
+        for _ in range(min(_MOST_HALVINGS, (self.negative + 1).bit_length())):
+            middle = np.maximum(0, (wanted + unwanted) >> 1)
+            holds = is_wanted(true, middle)
+            wanted, unwanted = np.where(holds, middle, wanted), np.where(holds, unwanted, middle)
+        most_false = np.where(is_wanted(true, 0 * true) | (wanted >= 0), unwanted - 1, -1)
+        return np.maximum.accumulate(most_false), shift
+
+    def check_is_monotone(self) -> None:
+        """A score that rewards a mistake would be searched wrongly, and called proved."""
+        sides = [np.linspace(0, total, _GRID).round() for total in (self.positive, self.negative)]
+        true, false = np.meshgrid(*sides, indexing="ij")
+        scores = self.score(true.ravel(), false.ravel()).reshape(true.shape)
+        scores[~np.isfinite(scores)] = np.nan
+        slack = 1e-9 * np.abs(np.nan_to_num(scores)).max()
+        for axis, sign, fault in (0, 1, "true positives rise"), (1, -1, "false positives fall"):
+            if (sign * np.diff(scores, axis=axis) < -slack).any():
+                raise ValueError(
+                    f"score gets worse somewhere as the {fault}, and the search relies on it "
+                    "never doing so. Higher must be better: return a cost with a minus sign."
+                )

@@ -1,0 +1,59 @@
+"""The scheduler of a search over every cut, whose cutoff is the staircase of its incumbents."""
+
+from ..._kernels.span_search import CONDITIONS, FALSE, INVERTED, TRUE
+from ..._runtime.clock import Deadline
+from ..._runtime.progress import Progress
+from ..options import Options
+from ..scheduler import Job, Scheduler
+from ..strategies.base import Piece
+from .columns import Chain, Pick
+from .incumbents import Found, Incumbents
+from .strategy import SpanBranching, SpanReport
+
+_HIT_WORK = 5_000  # Python's own time to take in one hit, in the kernels' units
+_GRACE_TURNS = 10  # that single conditions get under any time limit, so that there is an answer
+
+
+class CutJob(Job):
+    strategy: SpanBranching
+
+    def __init__(self, strategy: SpanBranching, order: int, pieces: list[Piece]) -> None:
+        super().__init__(strategy, pieces)
+        self.order = order
+
+
+class CutScheduler(Scheduler[CutJob]):
+    def __init__(
+        self, incumbents: Incumbents, chains: list[Chain], options: Options, deadline: Deadline
+    ) -> None:
+        super().__init__(options.executor, options.n_jobs, deadline)
+        self._incumbents, self._chains = incumbents, chains
+        self.main_job: CutJob | None = None  # the one that visits all the rules of its order
+        self.progress: Progress | None = None
+
+    def _is_due(self) -> bool:
+        job = self.main_job
+        if job is not None and job.order == 1:
+            has_had_grace = job.work >= _GRACE_TURNS * self.turn_work
+            return has_had_grace and self._incumbents.has_any() and super()._is_due()
+        return super()._is_due()
+
+    def _terms(self, job: CutJob) -> tuple:
+        return job.order, self._incumbents.staircase(job.order), self._incumbents.hits_in_a_turn
+
+    def _take_back(self, job: CutJob, report: SpanReport) -> None:
+        job.work += report.work + _HIT_WORK * len(report.hits)
+        job.share_of_tree += report.share_done
+        if len(report.hits):
+            self._incumbents.add([self._found(hit) for hit in report.hits.tolist()])
+        if not report.piece.is_over:
+            job.waiting.append(report.piece)
+        if self.progress and self.main_job:
+            self.progress.update(self.main_job.share_of_tree)
+
+    def _found(self, hit: list[int]) -> Found:
+        chains = [self._chains[place] for place in hit[CONDITIONS::2]]
+        if hit[INVERTED]:
+            place = next(i for i, chain in enumerate(chains) if chain.opposite_is_negation)
+            chains[place] = chains[place].opposite()
+        return Found(hit[TRUE], hit[FALSE], tuple(map(Pick, chains, hit[CONDITIONS + 1 :: 2])))

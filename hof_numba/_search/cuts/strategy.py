@@ -1,0 +1,119 @@
+"""Branch and bound over spans of cuts, in pieces that can pause, split and run side by side."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ..._kernels.bitsets import Integers
+from ..._kernels.span_search import CONDITIONS, Halves, Path, Picks, walk_spans
+from ..._kernels.spans import AS_OR, AS_XOR, LAST, MOST_SPANS, Spans, cut_into_spans
+from ..._kernels.staircase import Staircase
+from ..._kernels.vectors import aligned_empty
+from ..strategies.base import SPLITS_AFTER_A_TURN, Piece, new_turn
+from .layout import Layout
+
+
+class SpanReport(NamedTuple):
+    """What a piece did in one turn."""
+
+    piece: Piece
+    hits: Integers
+    work: int
+    share_done: float
+
+
+class SpanBranching:
+    """Once made it never changes, so workers share it."""
+
+    cost = None  # it is not known beforehand
+
+    def __init__(self, layout: Layout, staircase: Staircase) -> None:
+        """It serves for this staircase, and for any that is stricter."""
+        self.table, self._everyone, whole = layout.table, layout.everyone, layout.whole_chains
+        most = int(self.table.chains[:, MOST_SPANS].sum())
+        spans, gains = self._empty_spans(most + len(whole.numbers)), np.empty(most, np.int64)
+        n = self.n_roots = cut_into_spans(
+            self.table, _with_spare(staircase, 1), whole, spans, gains
+        )
+
+        # A span is joined only to those before it. So the largest subtrees have the least gain.
+        by_gain = np.argsort(-gains[:n], kind="stable")
+        self._gains = gains[by_gain]
+        end = n + len(whole.numbers)
+        for ours, theirs in zip(spans, whole, strict=True):
+            ours[:n], ours[n:end] = ours[by_gain], theirs  # whole chains follow, for `around`
+        self.spans = Spans(spans.numbers[:end], spans.rows[:end])
+        self._most_halvings = int(whole.numbers[:, LAST].max()).bit_length()  # of one span
+
+    def _empty_spans(self, n: int) -> Spans:
+        return Spans(np.empty((n, 4), np.int64), self._empty_sets(n, 2))
+
+    def _empty_sets(self, *shape: int) -> np.ndarray:
+        return aligned_empty((*shape, len(self._everyone)), np.uint64)
+
+    def everything(self, order: int) -> Piece:
+        """All the rules of this order."""
+        return self.around([], order)
+
+    def around(self, chains: Sequence[int], order: int) -> Piece:
+        """The rules of this order that have a condition from each of these chains."""
+        cursor, stop = np.zeros((2, order * (1 + self._most_halvings) + 1), np.int64)
+        depth = len(chains)
+        cursor[:depth] = stop[:depth] = self.n_roots + np.sort(chains)[::-1] + 1
+        stop[depth] = self.n_roots
+        return Piece(depth, cursor, stop)
+
+    def take_turn(
+        self, piece: Piece, order: int, staircase: Staircase, most_hits: int, budget: int
+    ) -> SpanReport:
+        turn = new_turn(piece.depth, order, order, 0, False, budget)
+        hits = np.empty((most_hits, CONDITIONS + 2 * order), np.int64)
+        share_before = self._share(piece, order)
+        path, staircase = Path(piece.cursor, piece.stop), _with_spare(staircase, most_hits + 1)
+        scratch = self._picks(order), self._halves(order, len(piece.cursor))
+        walk_spans(self.table, self.spans, staircase, path, *scratch, turn, hits)
+        piece.depth, piece.splits_left = int(turn.depth), SPLITS_AFTER_A_TURN
+        share_done = share_before - self._share(piece, order)
+        return SpanReport(piece, hits[: turn.n_hits], int(turn.work), share_done)
+
+    def _picks(self, order: int) -> Picks:
+        joined = self._empty_sets(order, 2)
+        joined[0] = 0 if self.table.join == AS_XOR else self._everyone
+        candidates = np.empty((order, len(self.spans.numbers), 4), np.int64)
+        losses, n_candidates, n_passed = np.zeros((3, order), np.int64)
+        return Picks(joined, losses, candidates, n_candidates, n_passed)
+
+    def _halves(self, order: int, n_levels: int) -> Halves:
+        n_spans = 2 * n_levels - order
+        bounds, rule = np.empty((n_spans, 4), np.int64), np.empty((n_levels, order), np.int64)
+        halved = np.empty(n_levels, np.int64)
+        return Halves(self._empty_spans(n_spans), bounds, rule, halved, self._empty_sets(2))
+
+    def _share(self, piece: Piece, order: int) -> float:
+        """Roughly what part of the tuples of spans is left in the piece."""
+        left = sum(
+            math.comb(piece.stop[level], order - level)
+            - math.comb(piece.cursor[level], order - level)
+            for level in piece.open_levels()
+            if level < order
+        )
+        return left / max(1, math.comb(self.n_roots, order))
+
+    def best_case(self, piece: Piece) -> tuple[int, int]:
+        """True and false positives that no rule left in a piece of `everything` beats."""
+        gain, loss = self.table.totals
+        if self.table.join == AS_XOR:
+            return gain, 0
+        most_gain = int(self._gains[piece.cursor[0] - (piece.depth > 0)])
+        return (loss, gain - most_gain) if self.table.join == AS_OR else (most_gain, 0)
+
+
+def _with_spare(staircase: Staircase, n_places: int) -> Staircase:
+    """A copy, to which a kernel can add the rules that it finds."""
+    spare = np.full(n_places, np.iinfo(np.int64).max)
+    true, false = (np.append(known, spare) for known in staircase[2:4])
+    return Staircase(
+        staircase.most_false.copy(), staircase.shift, true, false, staircase.least_flagged
+    )

@@ -1,0 +1,64 @@
+"""The user's table and labels, read once for any number of searches."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..._identifiers import seldom_repeats, warn_of_identifier
+from ..._inputs import MISSING, as_table, column_names, is_sparse, rows_of
+from ..._kernels.bitsets import Integers
+from ..._packing.target import Target, read_target
+from ..._rules import kinds
+from .columns import Chain, RankedColumn
+
+
+@dataclass(frozen=True)
+class RawTable:
+    """Only the rows that weigh anything, so that a weight of 0 is the same as no row."""
+
+    frame: pd.DataFrame
+    named: bool
+    target: Target
+    chains: list[Chain]  # one of each opposite pair
+
+    @classmethod
+    def read(cls, X: Any, y: Any, n_cuts: int | None, **weighting: Any) -> "RawTable":
+        if is_sparse(X):
+            raise TypeError("Sparse input is not supported here. Pass X.toarray().")
+        table = as_table(X)
+        target = read_target(rows_of(X, table), y, **weighting)
+        named = isinstance(table, pd.DataFrame)
+        frame = table if named else pd.DataFrame(table, copy=False)
+        if not target.weights.all():
+            counts = target.weights != 0
+            frame, target = frame[counts], target.take(counts)
+
+        chains, weights = [], np.abs(target.weights)
+        for position, name in enumerate(column_names(frame)):
+            values = frame.iloc[:, position]
+            if values.dtype.kind == "c":
+                raise ValueError(f"Column {name!r} holds complex numbers, which have no order.")
+            column = RankedColumn.of(position, name, values)
+            n_filled = np.count_nonzero(column.ranks != MISSING)
+            if _is_free_text(column, values) and seldom_repeats(column.n_ranks, int(n_filled)):
+                warn_of_identifier(name, column.n_ranks, int(n_filled))
+            else:
+                chains += (
+                    column.with_quantile_cuts(n_cuts, weights) if n_cuts else column
+                ).chains()
+        if not chains:
+            raise ValueError("X has no column to use: each is constant or an identifier.")
+        return cls(frame, named, target, chains)
+
+    @property
+    def weights(self) -> Integers:
+        """Signed, as in `Target`."""
+        return self.target.weights
+
+
+def _is_free_text(column: RankedColumn, values: pd.Series) -> bool:
+    """Whoever declared a column categorical has said that it is no identifier."""
+    is_category = isinstance(values.dtype, pd.CategoricalDtype)
+    return column.kind in (kinds.TEXT, kinds.OTHER) and not is_category

@@ -1,0 +1,211 @@
+"""`find_rules` and `frontier`."""
+
+from typing import Any
+
+from ..._rules.frontier import Frontier
+from ..._rules.metric import METRICS, metric_of
+from ..._rules.result import SearchResult
+from ..._runtime.clock import Deadline
+from ..options import Options
+from .options import check_top_k, family_with_cuts, scope_of
+from .solver import Question, solve_for_frontier, solve_for_rules
+from .table import RawTable
+
+
+def find_rules(
+    X: Any,
+    y: Any,
+    family: str = "and",
+    *,
+    positive: Any = None,
+    score: Any = "balanced_accuracy",
+    max_order: int | None = 3,
+    penalty: float = 0.005,
+    min_recall: float | None = None,
+    min_precision: float | None = None,
+    min_coverage: float | None = None,
+    top_k: int = 1,
+    distinct: str = "rows",
+    cuts: int | str = "all",
+    sample_weight: Any = None,
+    time_limit: float | None = None,
+    n_jobs: int | None = None,
+    executor: Any = None,
+    progress: bool | str = "auto",
+) -> SearchResult:
+    """Find the best rule for one class of a raw table, over every cut of every column.
+
+    A rule joins a few conditions, such as `age > 61` or `plan = basic`, and predicts the positive
+    class where it is true. On a missing value, every condition is false but `is missing`.
+
+    Parameters
+    ----------
+    X : DataFrame or array
+        A raw table: numbers, dates, text, categories and bools, with or without gaps.
+    y : Series or array
+        One label for each row: two values of any type, or more with `positive`.
+    family : {"and", "or", "xor"}, default "and"
+        How a rule joins its conditions. XOR is true where an odd number of them are.
+    positive : label, optional
+        The class to predict against the rest. By default it is the label that sorts last.
+    score : str or callable, default "balanced_accuracy"
+        "accuracy", "balanced_accuracy", "f1", "mcc", "precision", "recall" or "specificity". Or a
+        function of arrays `(tp, fp, fn, tn)` that never falls as `tp` rises or `fp` falls.
+    max_order : int or None, default 3
+        The most conditions in a rule.
+    penalty : float, default 0.005
+        What each condition costs: the winner has the highest `score - penalty * order`. Among
+        equals, the fewest conditions win.
+    min_recall : float, optional
+        The least share of the positive rows that a rule must flag.
+    min_precision : float, optional
+        The least share of a rule's flagged rows that must be positive.
+    min_coverage : float, optional
+        The least share of all the rows that a rule must flag.
+    top_k : int, default 1
+        How many rules to list. The list ends early once no rule beats a constant answer.
+    distinct : {"rows", "columns"}, default "rows"
+        Each later rule is the best on the rows that no earlier one flags, or among the columns
+        that no earlier one uses.
+    cuts : "all" or int, default "all"
+        A number limits each column to that many cuts, at its quantiles.
+    sample_weight : array, optional
+        A weight for each row. Real weights keep 12 decimal digits of the largest.
+    time_limit : float, optional
+        Seconds after which to return the best rules found, with `exact=False`.
+    n_jobs : int, optional
+        How many threads to use. By default, as many as Numba would.
+    executor : concurrent.futures.Executor or distributed.Client, optional
+        Workers to use in place of threads, once the search proves long. The result is the same.
+    progress : "auto" or bool, default "auto"
+        Whether to show a bar. "auto" shows one after a second, in a terminal or in Jupyter.
+
+    Returns
+    -------
+    SearchResult
+        The rules, and what is proved about them. They predict on raw rows.
+
+    Raises
+    ------
+    ValueError
+        If no rule meets the constraints, `y` does not give two classes, the rows do not match,
+        no column varies, or an option is out of range.
+    TypeError
+        If `X` is sparse or has cells that cannot be compared, or an option is of the wrong type.
+
+    Warns
+    -----
+    UserWarning
+        If a column of text is left out as an identifier, or a rule uses a row number.
+    RuntimeWarning
+        If a search without a time limit looks set to take more than ten minutes.
+
+    See Also
+    --------
+    frontier : The best rule at every recall.
+    RuleClassifier : The same search, for scikit-learn's cross-validation.
+    search : The paper's question, on bits.
+
+    Examples
+    --------
+    >>> import hof_numba as hof
+    >>> X, y = hof.datasets.load("wbc3")
+    >>> rule = hof.find_rules(X, y, "or", score="f1").best
+    >>> print(rule)
+    >>> rule.to_sql()
+    """
+    options = Options(
+        min_order=1,
+        max_order=max_order,
+        time_limit=time_limit,
+        n_jobs=n_jobs,
+        executor=executor,
+        progress=progress,
+    )
+    limits = {"min_recall": min_recall, "min_precision": min_precision}
+    scope = scope_of(options, cuts, penalty, distinct, **limits, min_coverage=min_coverage)
+    joined_by, metric, top_k = family_with_cuts(family), metric_of(score), check_top_k(top_k)
+    deadline = Deadline.after(time_limit)
+    table = RawTable.read(X, y, scope.cuts, sample_weight=sample_weight, positive=positive)
+    return solve_for_rules(Question(table, joined_by, metric, scope, options), top_k, deadline)
+
+
+def frontier(
+    X: Any,
+    y: Any,
+    family: str = "and",
+    *,
+    positive: Any = None,
+    max_order: int | None = 3,
+    cuts: int | str = "all",
+    sample_weight: Any = None,
+    time_limit: float | None = None,
+    n_jobs: int | None = None,
+    executor: Any = None,
+    progress: bool | str = "auto",
+) -> Frontier:
+    """Find the best rule at every recall, over every cut of every column.
+
+    Parameters
+    ----------
+    X : DataFrame or array
+        A raw table: numbers, dates, text, categories and bools, with or without gaps.
+    y : Series or array
+        One label for each row: two values of any type, or more with `positive`.
+    family : {"and", "or", "xor"}, default "and"
+        How a rule joins its conditions. XOR is true where an odd number of them are.
+    positive : label, optional
+        The class to predict against the rest. By default it is the label that sorts last.
+    max_order : int or None, default 3
+        The most conditions in a rule.
+    cuts : "all" or int, default "all"
+        A number limits each column to that many cuts, at its quantiles.
+    sample_weight : array, optional
+        A weight for each row. Real weights keep 12 decimal digits of the largest.
+    time_limit : float, optional
+        Seconds after which to return the best rules found, with `exact=False`.
+    n_jobs : int, optional
+        How many threads to use. By default, as many as Numba would.
+    executor : concurrent.futures.Executor or distributed.Client, optional
+        Workers to use in place of threads, once the search proves long. The result is the same.
+    progress : "auto" or bool, default "auto"
+        Whether to show a bar. "auto" shows one after a second, in a terminal or in Jupyter.
+
+    Returns
+    -------
+    Frontier
+        One shortest rule for each pair of true and false positives that no rule improves on.
+
+    Raises
+    ------
+    ValueError
+        If `y` does not give two classes, the rows do not match, no column varies, or an option is
+        out of range.
+    TypeError
+        If `X` is sparse or has cells that cannot be compared, or an option is of the wrong type.
+
+    See Also
+    --------
+    find_rules : The best rule by one score.
+    hof_numba.plots.frontier : The result as a picture.
+
+    Examples
+    --------
+    >>> import hof_numba as hof
+    >>> X, y = hof.datasets.load("wbc3")
+    >>> table = hof.frontier(X, y, "or").to_frame()
+    >>> table.loc[table["recall"] >= 0.9, ["true_positive", "false_positive"]].head(2)
+    """
+    options = Options(
+        min_order=1,
+        max_order=max_order,
+        time_limit=time_limit,
+        n_jobs=n_jobs,
+        executor=executor,
+        progress=progress,
+    )
+    scope, joined_by = scope_of(options, cuts), family_with_cuts(family)
+    deadline = Deadline.after(time_limit)
+    table = RawTable.read(X, y, scope.cuts, sample_weight=sample_weight, positive=positive)
+    question = Question(table, joined_by, METRICS["balanced_accuracy"], scope, options)
+    return solve_for_frontier(question, deadline)

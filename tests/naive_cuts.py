@@ -1,0 +1,130 @@
+"""The slow, obvious twin of the search over every cut. It imports nothing from the package."""
+
+import math
+import operator
+from fractions import Fraction
+from functools import reduce
+from itertools import combinations
+
+import numpy as np
+import pandas as pd
+
+JOINS = {"and": operator.and_, "or": operator.or_, "xor": operator.xor}
+
+
+def mcc(tp, fp, fn, tn):
+    spread = (tp + fp) * (tp + fn) * (tn + fp) * (tn + fn)
+    return (tp * tn - fp * fn) / math.sqrt(spread) if spread else 0
+
+
+SCORES = {
+    "accuracy": lambda tp, fp, fn, tn: (tp + tn) / (tp + fp + fn + tn),
+    "balanced_accuracy": lambda tp, fp, fn, tn: (tp / (tp + fn) + tn / (tn + fp)) / 2,
+    "f1": lambda tp, fp, fn, tn: 2 * tp / (2 * tp + fp + fn),
+    "mcc": mcc,
+    "precision": lambda tp, fp, fn, tn: tp / (tp + fp) if tp else 0,
+    "recall": lambda tp, fp, fn, tn: tp / (tp + fn),
+    "specificity": lambda tp, fp, fn, tn: tn / (tn + fp),
+}
+
+
+def as_set(flags):
+    """Rows as the bits of one integer."""
+    return sum(1 << row for row, flag in enumerate(flags) if flag)
+
+
+def conditions(table):
+    """Each condition that is not constant, as its column's name and the rows where it holds."""
+    found = set()
+    for name, column in table.items():
+        is_category = isinstance(column.dtype, pd.CategoricalDtype)
+        is_ordered = column.cat.ordered if is_category else column.dtype.kind in "iufmM"
+        cells = column.cat.codes.where(column.notna()) if is_category else column
+        values = sorted(cells.dropna().unique())
+        tests = [(test, v) for v in values for test in (operator.eq, operator.ne)]
+        if is_ordered:
+            tests = tests[2:4] if len(values) == 3 else []
+            tests += [(test, v) for v in values[:-1] for test in (operator.gt, operator.le)]
+        sets = [as_set(pd.notna(cell) and test(cell, v) for cell in cells) for test, v in tests]
+        sets += [as_set(column.isna()), as_set(column.notna())]
+        found |= {(name, rows) for rows in sets if rows not in (0, 2 ** len(table) - 1)}
+    return sorted(found)
+
+
+def shortest_rules(conditions, family, max_order):
+    """For each set of rows that some rule flags, the lowest order of such a rule."""
+    orders = {}
+    for order in range(1, max_order + 1):
+        for rule in combinations(conditions, order):
+            if family != "xor" or len({name for name, _ in rule}) == order:
+                orders.setdefault(reduce(JOINS[family], (rows for _, rows in rule)), order)
+    return orders
+
+
+def counts(flagged, labels, weights):
+    """True and false positives, and false and true negatives."""
+    cells = [0, 0, 0, 0]
+    for row, (label, weight) in enumerate(zip(labels, weights, strict=True)):
+        cells[2 * (not flagged >> row & 1) + (not label)] += weight
+    return tuple(cells)
+
+
+def is_allowed(cells, min_recall=0, min_precision=0, min_coverage=0):
+    tp, fp, fn, _ = cells
+    exactly = [Fraction(str(share)) for share in (min_recall, min_precision, min_coverage)]
+    shares = Fraction(tp, tp + fn), Fraction(tp, tp + fp or 1), Fraction(tp + fp, sum(cells))
+    return all(map(operator.ge, shares, exactly))
+
+
+def best_rule(rules, labels, weights, score, penalty, **constraints):
+    """The winner's order and counts, or None. Weights are whole numbers."""
+    ranked = []
+    for flagged, order in rules.items():
+        cells = counts(flagged, labels, weights)
+        if is_allowed(cells, **constraints):
+            merit = round(score(*cells) - penalty * order, 11)
+            ranked.append((-merit, order, -cells[0], cells[1], cells))
+    return (min(ranked)[1], min(ranked)[4]) if ranked else None
+
+
+def baseline(labels, weights, score, **constraints):
+    constants = [counts(flagged, labels, weights) for flagged in (0, 2 ** len(labels) - 1)]
+    allowed = [score(*cells) for cells in constants if is_allowed(cells, **constraints)]
+    return max(allowed, default=min(score(*cells) for cells in constants))
+
+
+def frontier(rules, labels, weights):
+    """True positives, false positives and order, by rising recall."""
+    points = {}
+    for flagged, order in {**rules, 0: 0, 2 ** len(labels) - 1: 0}.items():
+        point = counts(flagged, labels, weights)[:2]
+        points[point] = min(order, points.get(point, order))
+
+    def is_beaten(tp, fp):
+        return any(t >= tp and f <= fp and (t, f) != (tp, fp) for t, f in points)
+
+    return sorted((*p, order) for p, order in points.items() if order and not is_beaten(*p))
+
+
+def random_table(rng, n_rows, n_columns, most_values=9):
+    """Columns of every kind, some with gaps, and labels of both classes."""
+    table = {}
+    for place in range(n_columns):
+        codes = rng.integers(rng.integers(2, most_values + 1), size=n_rows)
+        codes[:2] = 0, 1
+        forms = [
+            codes * 0.37 - 1,
+            codes * 3,
+            pd.Timestamp("2024-02-27") + pd.to_timedelta(codes * 17, "h"),
+            pd.Categorical.from_codes(codes, [f"L{-i}" for i in range(most_values)], ordered=True),
+            np.array(list("abc'\"e"), object)[codes % 6],
+            (codes % 2).astype(bool),
+        ]
+        column = pd.Series(forms[rng.integers(len(forms))])
+        if rng.random() < 0.4:
+            gaps = (rng.random(n_rows) < 0.2) & (np.arange(n_rows) > 1)
+            column = (column.astype(object) if column.dtype == bool else column).mask(gaps)
+        table[f"c{place}"] = column
+    labels = rng.random(n_rows) < rng.choice([0.2, 0.5, 0.7])
+    labels[:2] = True, False
+    return pd.DataFrame(table), labels
