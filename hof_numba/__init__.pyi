@@ -11,6 +11,8 @@ from ._lifting.perceptron import Perceptron as Perceptron
 from ._lifting.polynomial import PolynomialBasis as PolynomialBasis
 from ._models.estimators import HighOrderClassifier as HighOrderClassifier
 from ._models.estimators import HighOrderRegressor as HighOrderRegressor
+from ._models.rule_classifier import RuleClassifier as RuleClassifier
+from ._models.transformer import HighOrderFeatures as HighOrderFeatures
 from ._reading.table import read_table as read_table
 from ._rules.condition import Condition as Condition
 from ._rules.feature import Feature as Feature

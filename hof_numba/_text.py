@@ -4,6 +4,7 @@ import html
 import inspect
 import os
 import re
+import textwrap
 import warnings
 from pathlib import Path
 from typing import Any
@@ -65,6 +66,11 @@ def for_plot(text: Any) -> str:
 def for_terminal(text: str) -> str:
     """A line break or a terminal code in a cell is shown, not obeyed."""
     return re.sub(r"[\x00-\x1f\x7f-\x9f]", lambda match: repr(match[0])[1:-1], text)
+
+
+def paragraph(text: str) -> str:
+    """For a terminal."""
+    return textwrap.fill(for_terminal(" ".join(text.split())), 80, break_on_hyphens=False)
 
 
 class RuleTable(pd.DataFrame):

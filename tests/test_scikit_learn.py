@@ -19,13 +19,20 @@ pytestmark = pytest.mark.filterwarnings(
 
 TRANSFORMERS = [
     hof.Binarizer(),
+    hof.HighOrderFeatures(),
     hof.PolynomialBasis(2),
     *(getattr(encoding, name)() for name in encoding.__all__),
 ]
 
 
 @estimator_checks.parametrize_with_checks(
-    [*TRANSFORMERS, hof.Perceptron(), hof.HighOrderClassifier(), hof.HighOrderRegressor()]
+    [
+        *TRANSFORMERS,
+        hof.Perceptron(),
+        hof.RuleClassifier(),
+        hof.HighOrderClassifier(),
+        hof.HighOrderRegressor(),
+    ]
 )
 def test_estimator_checks(estimator, check):
     check(estimator)

@@ -10,7 +10,7 @@ from typing import NoReturn
 
 from .. import __version__
 from .._spelling import options_as_flags
-from . import figures, notebooks, search_flags
+from . import figures, find_flags, notebooks, search_flags
 
 _REFUSED, _INTERRUPTED = 2, 130
 
@@ -26,6 +26,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     )
     parser.add_argument("--version", action="version", version=f"hof-numba {__version__}")
     commands = parser.add_subparsers(title="commands", required=True, metavar="COMMAND")
+    find_flags.add_commands(commands)
     search_flags.add_command(commands)
     figures.add_commands(commands)
     notebooks.add_command(commands)

@@ -1,20 +1,15 @@
-"""From a file and flags to the bits and labels that are searched."""
+"""From a file and flags to the bits and labels that `hof-numba search` searches."""
 
 from argparse import Namespace
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
-from .. import Binarizer, Condition, read_table
-from .._identifiers import numbers_the_rows, seldom_repeats, warn_of_identifier
-from .._inputs import as_weights, listed, looks_like_a_quantity, sorted_values
+from .. import Binarizer, Condition
 from .._packing.target import read_target
 from .._reading import cells
-from .._reading.table import find_column
-from .._rules.wording import value_text
-from .._text import warn
+from .labelled import label_named, read_labelled
 
 
 @dataclass
@@ -26,88 +21,17 @@ class Question:
 
 
 def read_question(flags: Namespace) -> Question:
-    reading = ["separator", "decimal", "encoding", "header", "skip_rows", "sheet", "dates"]
-    table = read_table(
-        flags.file,
-        missing=flags.missing or cells.MISSING,
-        nominal=flags.nominal,
-        ignore=flags.ignore,
-        **{name: getattr(flags, name) for name in reading},
-    )
-    table.index += 1  # people count rows from 1
-    if flags.target.casefold() in map(str.casefold, [*flags.ignore, flags.sample_weight or ""]):
-        raise ValueError(
-            f"{flags.target!r} is the target, so it cannot be ignored or be the weight."
-        )
-    name = find_column(flags.target, list(table))
-    if n_unlabelled := table[name].isna().sum():
-        warn(f"{n_unlabelled:,} of {len(table):,} rows have no {name!r}, and are left out.")
-    kept = [name, find_column(flags.sample_weight or name, list(table))]
-    table = _without_identifiers(table, kept).dropna(subset=[name])
-    y = table.pop(name)
-    if y.dtype == float and (y % 1 == 0).all():
-        y = y.astype(np.int64)  # only its gaps made it float
-
-    weights = None
-    if flags.sample_weight:
-        weights = as_weights(table.pop(find_column(flags.sample_weight, list(table))), table)
-    labels = sorted_values(y if weights is None else y[weights > 0])
-    positive = _positive(flags.positive, labels, name)
-    class_weight = _class_weight(flags.class_weight, labels)
-    weighting = {"sample_weight": weights, "class_weight": class_weight, "positive": positive}
+    read = read_labelled(flags)
+    table, y, positive = read.X, read.y, read.positive
+    class_weight = _class_weight(flags.class_weight, read.labels)
+    weighting = {"sample_weight": read.weights, "class_weight": class_weight, "positive": positive}
     target = read_target(table, y, **weighting)
 
-    if table.columns.empty:
-        raise ValueError(f"No column besides {name!r} is left. If there are more, set --separator.")
     binarizer = Binarizer(flags.threshold, flags.cuts)
     bits = binarizer.fit_transform(table, y == positive, sample_weight=target.weights_for_cuts())
     if bits.columns.empty:
-        raise ValueError(f"Every column besides {name!r} is constant or an identifier.")
+        raise ValueError(f"Every column besides {y.name!r} is constant or an identifier.")
     return Question(bits, list(filter(None, binarizer.conditions_)), y, weighting)
-
-
-def _without_identifiers(table: pd.DataFrame, kept: list[str]) -> pd.DataFrame:
-    has_header = "column2" not in table
-    for name, column in table.drop(columns=kept).items():
-        # A column that the user listed as nominal is categorical, and stays.
-        is_text = column.dtype.kind == "O" and not isinstance(column.dtype, pd.CategoricalDtype)
-        if numbers_the_rows(name, column, has_header):
-            warn(f"Column {name!r} only numbers the rows, and is left out. Rename it to keep it.")
-        elif is_text and seldom_repeats(column.nunique(), column.count()):
-            warn_of_identifier(name, column.nunique(), column.count())
-        else:
-            continue
-        table = table.drop(columns=name)
-    return table
-
-
-def _positive(typed: str | None, labels: list[Any], target: str) -> Any:
-    if len(labels) < 2:
-        found = f"only the value {listed(labels)}" if labels else "no values"
-        raise ValueError(f"Column {target!r} has {found}. A target needs two classes.")
-    if typed is None and looks_like_a_quantity(labels):
-        median = labels[(len(labels) - 1) // 2]
-        raise ValueError(
-            f"Column {target!r} is a quantity, with {len(labels):,} different numbers, and a "
-            "target needs two classes. Add a yes/no column, such as whether it is above "
-            f"{value_text(median)}. Make that the --target, and --ignore this one."
-        )
-    if typed is None and len(labels) > 2:
-        raise ValueError(
-            f"Column {target!r} has {len(labels):,} classes: {listed(labels)}. "
-            "Name the one to predict against the rest with --positive."
-        )
-    return labels[-1] if typed is None else _label(typed, labels)
-
-
-def _label(typed: str, labels: list[Any]) -> Any:
-    """The label that the typed text would have become in the file."""
-    text = cells.tidy(typed)
-    for reading in (text, cells.truth(text), cells.number(text, "."), cells.number(text, ",")):
-        for label in labels:
-            if reading is not None and reading in (label, value_text(label)):
-                return label
-    raise ValueError(f"The target has no class {typed!r}. Its classes are {listed(labels)}.")
 
 
 def _class_weight(typed: list[str], labels: list[Any]) -> Any:
@@ -118,5 +42,5 @@ def _class_weight(typed: list[str], labels: list[Any]) -> Any:
         label, _, weight = pair.rpartition("=")
         if not label or (number := cells.number(weight, ".")) is None:
             raise ValueError(f"--class-weight takes 'balanced' or LABEL=WEIGHT, not {pair!r}.")
-        weights[_label(label, labels)] = number
+        weights[label_named(label, labels)] = number
     return weights

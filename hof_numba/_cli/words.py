@@ -1,6 +1,5 @@
 """A comparison as a report for someone who does not program."""
 
-import textwrap
 from argparse import Namespace
 
 from .._rules import wording
@@ -9,7 +8,7 @@ from .._rules.de_morgan import without_duals
 from .._rules.family import DEFAULT_FAMILIES, SINGLE
 from .._rules.result import SearchResult
 from .._rules.score import ACCURACY
-from .._text import amount, counted, for_terminal
+from .._text import amount, counted, paragraph
 from .question import Question
 
 _UNEVEN = 2 / 3  # the majority's share, above which balancing the classes is worth advising
@@ -40,10 +39,10 @@ def _verdict(comparison: Comparison) -> str:
         exact = all(result.exact for result in results)
         verdict = wording.none_beats_baseline("rule", measure, exact) + "."
         if not is_uneven:
-            return _paragraph(f"{verdict} Try more --cuts, a higher --max-order, or other columns.")
-        return _paragraph(f"{verdict} There are only {rare}. {advice}")
+            return paragraph(f"{verdict} Try more --cuts, a higher --max-order, or other columns.")
+        return paragraph(f"{verdict} There are only {rare}. {advice}")
     if is_uneven and found < missed:
-        return _paragraph(f"The best rule finds only {amount(found)} of the {rare}. {advice}")
+        return paragraph(f"The best rule finds only {amount(found)} of the {rare}. {advice}")
     return ""
 
 
@@ -66,7 +65,7 @@ def _introduction(question: Question, comparison: Comparison, flags: Namespace) 
         "Rows count by their weight." if flags.sample_weight else "",
         comparison.single.best._measure.explanation,
     ]
-    return _paragraph(" ".join(sentences))
+    return paragraph(" ".join(sentences))
 
 
 def report(question: Question, comparison: Comparison, negations: bool) -> str:
@@ -85,7 +84,7 @@ def report(question: Question, comparison: Comparison, negations: bool) -> str:
             title = wording.title_with_dual(family) if negations else family.title
             parts.append(_section(f"Best {title}", results[family.name], question))
     parts.append(
-        _paragraph(
+        paragraph(
             '"Proved" means that no rule of that kind, made of these conditions, does better on '
             "these rows. On new rows, expect less."
         )
@@ -119,7 +118,3 @@ def _section(title: str, result: SearchResult, question: Question) -> str:
     if 0 < len(useful) < len(result.features):
         lines.append(f"The next rules do not beat {baseline}.")
     return "\n  ".join(lines)
-
-
-def _paragraph(text: str) -> str:
-    return textwrap.fill(for_terminal(" ".join(text.split())), 80, break_on_hyphens=False)

@@ -7,7 +7,7 @@ with. Every level below them *halves* one of the picked spans.
 from typing import NamedTuple
 
 from .bitsets import VECTOR_WORDS, Integers, Words
-from .jit import helper, kernel, subroutine
+from .jit import helper, kernel
 from .spans import (
     AS_OR,
     AS_XOR,
@@ -20,7 +20,6 @@ from .spans import (
     POSSIBLE,
     SURE,
     UPPER,
-    WIDTH,
     Spans,
     SpanTable,
     as_true_and_false,
@@ -29,6 +28,7 @@ from .spans import (
     could_matter,
     halve,
     join,
+    undecided_in_both,
     weigh_both,
     weigh_join,
 )
@@ -94,8 +94,8 @@ def walk_spans(
     def narrow(rule):
         if not could_matter(rule):
             return
-        if all(span.first == span.last for span in rule):
-            return report(rule)
+        if not undecided_rows(rule):
+            return report([span.first for span in rule])
         for half in halves(widest(rule)):
             narrow(rule with that half in the place of the widest)
     """
@@ -179,7 +179,7 @@ def _place_of_half(order: int, depth: int, child: int) -> int:
     return order + 2 * (depth - order) + (child & 1)
 
 
-@subroutine
+@helper
 def _enter_child(
     table: SpanTable, spans: Spans, path: Path, picks: Picks, halves: Halves, turn: Turn, depth: int
 ) -> None:
@@ -196,7 +196,7 @@ def _enter_child(
     turn.work += 20 + spans.rows.shape[2] // 2
 
 
-@subroutine
+@helper
 def _list_candidates(
     table: SpanTable,
     spans: Spans,
@@ -227,7 +227,7 @@ def _list_candidates(
         span = picks.candidates[depth - 1, i, SPAN] if depth > 0 else i
         if span >= stop:
             break
-        turn.work += 4
+        turn.work += 8
         if group >= 0 and table.chains[numbers[span, CHAIN], GROUP] == group:
             continue
         rows, its_gain, its_loss = spans.rows[span], 0, 0
@@ -262,10 +262,10 @@ def _list_candidates(
 
 @helper
 def _work_to_weigh(table: SpanTable) -> int:
-    return 3 + table.planes.shape[1] // VECTOR_WORDS * max(1, len(table.weight_digits))
+    return 8 + table.planes.shape[1] // VECTOR_WORDS * max(1, len(table.weight_digits))
 
 
-@subroutine
+@helper
 def _halve_widest(
     table: SpanTable,
     staircase: Staircase,
@@ -275,22 +275,13 @@ def _halve_widest(
     hits: Integers,
     depth: int,
 ) -> tuple[int, int]:
-    """Bound both halves, and return the range of children. Report a rule of single conditions."""
+    """Bound both halves, and return the range of children. Report a rule that is decided."""
     order, rule, spans, others = turn.max_order, halves.rule[depth], halves.spans, halves.others
-    numbers, widest = spans.numbers, -1
-    for i in range(order):
-        is_wider = widest < 0 or numbers[rule[i], WIDTH] > numbers[rule[widest], WIDTH]
-        if is_wider and numbers[rule[i], FIRST] < numbers[rule[i], LAST]:
-            widest = i
-    copy_rows(others, picks.joined[0])
-    for i in range(order):
-        if i != max(0, widest):
-            join(table, others, others, spans.rows[rule[i]])
-    turn.work += 40 + (6 + order) * _work_to_weigh(table)
-
+    numbers, widest = spans.numbers, _widest(table, picks, halves, rule)
+    turn.work += 40 + (6 + 3 * order) * _work_to_weigh(table)
     if widest < 0:
-        gain, _ = weigh_join(table, others, spans.rows[rule[0]], 0)
-        loss, _ = weigh_join(table, others, spans.rows[rule[0]], 1)
+        gain = weigh_both(table, others[SURE], others[SURE], 0)
+        loss = weigh_both(table, others[SURE], others[SURE], 1)
         for inverted in range(1 + _can_invert(table, halves, depth)):
             true, false = as_true_and_false(table, gain, loss)
             if true + false >= staircase.least_flagged and room(staircase, true, false) >= 0:
@@ -300,6 +291,7 @@ def _halve_widest(
             gain, loss = table.totals[0] - gain, table.totals[1] - loss
         return 0, 0
 
+    _join_all_but(table, picks, halves, rule, widest)
     halves.halved[depth], lead_of_upper = widest, 0
     for half in (LOWER, UPPER):
         place = _place_of_half(order, depth, half)
@@ -311,6 +303,31 @@ def _halve_widest(
             )
         lead_of_upper = _room_of_rule(table, staircase, halves, depth, bounds) - lead_of_upper
     return (1, 3) if lead_of_upper > 0 else (0, 2)
+
+
+@helper
+def _join_all_but(
+    table: SpanTable, picks: Picks, halves: Halves, rule: Integers, left_out: int
+) -> None:
+    joined = picks.joined[0]
+    for i in range(len(rule)):
+        if i != left_out:
+            join(table, halves.others, joined, halves.spans.rows[rule[i]])
+            joined = halves.others
+    if len(rule) == 1 and left_out == 0:
+        copy_rows(halves.others, joined)
+
+
+@helper
+def _widest(table: SpanTable, picks: Picks, halves: Halves, rule: Integers) -> int:
+    """The span with most of the rule's undecided rows, or -1 if it has none. Leaves their join."""
+    _join_all_but(table, picks, halves, rule, -1)
+    widest, most = -1, 0
+    for i in range(len(rule)):
+        width = undecided_in_both(table, halves.others, halves.spans.rows[rule[i]])
+        if width > most:
+            widest, most = i, width
+    return widest
 
 
 @helper

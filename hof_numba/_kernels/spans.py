@@ -13,12 +13,12 @@ undecided rows agree in all higher digits, so one plane tells which of them a ha
 from typing import NamedTuple
 
 from .bitsets import VECTOR_WORDS, Integers, Words
-from .jit import helper, kernel, subroutine
+from .jit import helper, kernel
 from .staircase import Staircase, room
 from .vectors import lane_sum, load, popcount, spread, store
 
 SURE, POSSIBLE = range(2)  # a span's two sets of rows
-CHAIN, FIRST, LAST, WIDTH = range(4)  # its numbers; the width is the weight of its undecided rows
+CHAIN, FIRST, LAST, WIDTH = range(4)  # its numbers; the width counts its undecided rows
 LOWER, UPPER = range(2)  # its halves
 
 # A chain's numbers. The first two pairs have one entry for each half.
@@ -124,6 +124,16 @@ def weigh_join(table: SpanTable, a: Words, b: Words, side: int) -> tuple[int, in
 
 
 @helper
+def undecided_in_both(table: SpanTable, a: Words, b: Words) -> int:
+    """How many rows two spans both leave undecided."""
+    total = spread(0, table.chains)
+    for w in range(0, a.shape[1], VECTOR_WORDS):
+        in_a = load(a[SURE], w) ^ load(a[POSSIBLE], w)
+        total += popcount(in_a & (load(b[SURE], w) ^ load(b[POSSIBLE], w)))
+    return lane_sum(total)
+
+
+@helper
 def as_true_and_false(table: SpanTable, gain: int, loss: int) -> tuple[int, int]:
     """The true and false positives of a rule whose join covers these weights."""
     if table.join == AS_OR:
@@ -137,7 +147,7 @@ def could_matter(table: SpanTable, staircase: Staircase, most_gain: int, least_l
     return room(staircase, most_true, least_false) >= 0
 
 
-@subroutine
+@helper
 def halve(table: SpanTable, spans: Spans, source: int, half: int, place: int) -> None:
     """Write one half of the span at `source` to `place`, which may be the same."""
     numbers = spans.numbers

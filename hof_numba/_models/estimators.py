@@ -1,148 +1,17 @@
 """The classifier and the regressor."""
 
-from collections.abc import Callable, Collection
-from functools import partial
+from collections.abc import Collection
 from typing import Any, Self
 
-import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
-from sklearn.base import ClassifierMixin, RegressorMixin, clone
-from sklearn.utils.validation import check_is_fitted
+from sklearn.base import ClassifierMixin, RegressorMixin
 
-from .._estimators import TableEstimator, as_floats, read_classes, read_y, weights_for
-from .._inputs import as_table, as_weights, check_integer, column_names, rows_of
-from .._packing.rows import as_bits
-from .._rules import wording
-from .._rules.family import DEFAULT_NAMES, SINGLE, family_named
-from .._runtime.clock import Deadline
-from .._search.options import Options
-from .._text import RuleTable
-from ..encoding._base import SomeOutputs
-from ..encoding._binarizer import Binarizer
-from .candidates import RuleFinder
-from .growth import Growth, design_matrix
-from .losses import Fit, Floats, fit_classes, fit_quantity, probabilities
+from .._rules.family import DEFAULT_NAMES
+from .losses import Floats, probabilities
+from .rule_model import RuleModel
 
 
-def _default_binarizer() -> Binarizer:
-    return Binarizer(cuts=3)
-
-
-class _RuleModel(TableEstimator):
-    def __init__(
-        self,
-        families: Collection[str] = DEFAULT_NAMES,
-        n_rules: int = 20,
-        max_order: int | None = 4,
-        negations: bool = True,
-        binarizer: Any = None,
-        *,
-        time_limit: float | None = None,
-        n_jobs: int | None = None,
-        progress: bool | str = "auto",
-    ) -> None:
-        self.families = families
-        self.n_rules = n_rules
-        self.max_order = max_order
-        self.negations = negations
-        self.binarizer = binarizer
-        self.time_limit = time_limit
-        self.n_jobs = n_jobs
-        self.progress = progress
-
-    def set_params(self, **params: Any) -> Self:
-        """As in scikit-learn. A name such as `binarizer__cuts` also reaches the default one."""
-        is_default = params.get("binarizer", self.binarizer) is None
-        if is_default and any(name.startswith("binarizer__") for name in params):
-            params["binarizer"] = _default_binarizer()
-        return super().set_params(**params)
-
-    def _read(self, X: Any, sample_weight: Any) -> tuple[Any, Any, Floats]:
-        """The table, what `y` must line up with, and the weights."""
-        table = self._first_table(X)
-        rows = rows_of(X, table)
-        weights = np.ones(len(table)) if sample_weight is None else as_weights(sample_weight, rows)
-        return table, rows, weights.astype(np.float64)
-
-    def _grow(
-        self, table: Any, y: NDArray, weights: Floats, refit: Callable[..., Fit], outputs: list[str]
-    ) -> None:
-        """`y` has only the rows of positive weight; `outputs` names the columns of weights."""
-        given = (self.families,) if isinstance(self.families, str) else tuple(self.families)
-        families = [family_named(name, "Each of families") for name in given or (None,)]
-        n_rules = check_integer("n_rules", self.n_rules, least=1)
-        settings = {
-            name: getattr(self, name) for name in ("max_order", "negations", "time_limit", "n_jobs")
-        }
-        options = Options(min_order=1, progress=False, **settings)
-        deadline = Deadline.after(options.time_limit)
-
-        table, weights = table[weights > 0], weights[weights > 0]
-        # Weights count rows; if they are fractions of one, only their ratios can be meant.
-        weights = weights / min(1.0, weights.mean())
-        binarizer = _default_binarizer() if self.binarizer is None else clone(self.binarizer)
-        self.binarizer_ = binarizer.fit(table, y, **weights_for(binarizer, weights))
-        bits, names = self._bits(table)
-
-        finder = RuleFinder(bits, names, weights, families, options, deadline)
-        growth = Growth(bits, weights, partial(refit, row_weights=weights), finder)
-        if names:
-            growth.grow(n_rules, self.progress)
-        self._rules, self._weights = growth.rules, growth.fit.weights
-        self.intercept_ = self._weights[0] if len(outputs) > 1 else self._weights[0, 0]
-        rules = {
-            "rule": [wording.formula(rule) for rule in self._rules],
-            **dict(zip(outputs, self._weights[1:].T, strict=True)),
-            "family": [rule.family if rule.order > 1 else SINGLE.name for rule in self._rules],
-            "order": [rule.order for rule in self._rules],
-            "coverage": np.average(growth.design[:, 1:], axis=0, weights=weights)
-            if self._rules
-            else [],
-            "exact": [rule.exact for rule in self._rules],
-        }
-        self.rules_ = RuleTable(rules, pd.RangeIndex(1, len(self._rules) + 1))
-
-    def _bits(self, table: Any) -> tuple[NDArray[np.bool_], list[str]]:
-        made = as_table(self.binarizer_.transform(table))
-        if made.shape[1] == 0:
-            return np.empty(made.shape, bool), []
-        names = (
-            column_names(made)
-            if isinstance(made, pd.DataFrame)
-            else self.binarizer_.get_feature_names_out()
-        )
-        return np.asfortranarray(as_bits(made)), list(map(str, names))
-
-    def _scores(self, X: Any) -> Floats:
-        check_is_fitted(self)
-        return design_matrix(self._rules, self._bits_of_the_rules(X)) @ self._weights
-
-    def _bits_of_the_rules(self, X: Any) -> NDArray[np.bool_]:
-        """Our own binarizer can do without the columns that no rule uses."""
-        if type(self.binarizer_) is Binarizer:
-            positions = [position for rule in self._rules for position in rule._layout.positions]
-            used = SomeOutputs(self.binarizer_, positions)
-            return used.encode(self._later_table(X, used.places))
-        table = self._later_table(X)
-        # The columns are matched now; give them the form that the binarizer was fitted to.
-        table = (
-            pd.DataFrame(table).set_axis(self._columns, axis=1)
-            if self._named
-            else np.asarray(table)
-        )
-        return self._bits(table)[0]
-
-    def __sklearn_is_fitted__(self) -> bool:
-        return hasattr(self, "rules_")
-
-    def __sklearn_tags__(self) -> Any:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.allow_nan = True
-        return tags
-
-
-class HighOrderClassifier(ClassifierMixin, _RuleModel):
+class HighOrderClassifier(ClassifierMixin, RuleModel):
     """Logistic regression on a few rules, each found by an exact search. It takes raw tables.
 
     Each step searches every family and order against the current residual, adds the rule that
@@ -167,12 +36,16 @@ class HighOrderClassifier(ClassifierMixin, _RuleModel):
         How many threads to use. By default, as many as Numba would.
     progress : "auto" or bool, default "auto"
         Whether to show a bar. "auto" shows one after a second, in a terminal or in Jupyter.
+    class_weight : "balanced" or dict, optional
+        A factor for the weight of each class's rows. "balanced" makes the classes weigh the same.
 
     Attributes
     ----------
     rules_ : DataFrame
         Each `rule`, with the `weight` that it adds to the log-odds of `classes_[1]` where it is
         true. With more than two classes, there is a column of weights for each.
+    features_ : tuple of Feature
+        The same rules, as objects that evaluate on raw rows.
     intercept_ : float or array
         The log-odds where no rule is true.
     classes_ : array
@@ -188,6 +61,33 @@ class HighOrderClassifier(ClassifierMixin, _RuleModel):
     >>> hof.HighOrderClassifier().fit(X, X["a"] != X["b"]).rules_["rule"].tolist()
     ['a XOR b']
     """
+
+    class_weight: Any = None  # for a model that was pickled without one
+
+    def __init__(
+        self,
+        families: Collection[str] = DEFAULT_NAMES,
+        n_rules: int = 20,
+        max_order: int | None = 4,
+        negations: bool = True,
+        binarizer: Any = None,
+        *,
+        time_limit: float | None = None,
+        n_jobs: int | None = None,
+        progress: bool | str = "auto",
+        class_weight: Any = None,
+    ) -> None:
+        super().__init__(
+            families,
+            n_rules,
+            max_order,
+            negations,
+            binarizer,
+            time_limit=time_limit,
+            n_jobs=n_jobs,
+            progress=progress,
+        )
+        self.class_weight = class_weight
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Find the rules and their weights.
@@ -222,11 +122,7 @@ class HighOrderClassifier(ClassifierMixin, _RuleModel):
         >>> len(model.rules_)
         1
         """
-        table, rows, weights = self._read(X, sample_weight)
-        codes, classes = read_classes(y, rows, counted=weights > 0)
-        outputs = ["weight"] if len(classes) == 2 else [f"weight for {c}" for c in classes]
-        self._grow(table, codes, weights, partial(fit_classes, codes=codes), outputs)
-        self.classes_ = classes
+        self.classes_ = self._fit_classes(X, y, sample_weight, self.class_weight)
         return self
 
     def decision_function(self, X: Any) -> Floats:
@@ -326,7 +222,7 @@ class HighOrderClassifier(ClassifierMixin, _RuleModel):
         return self.classes_[likeliest]
 
 
-class HighOrderRegressor(RegressorMixin, _RuleModel):
+class HighOrderRegressor(RegressorMixin, RuleModel):
     """Least squares on a few rules, each found by an exact search. It takes raw tables.
 
     Each step searches every family and order against the current residual, adds the rule that
@@ -356,6 +252,8 @@ class HighOrderRegressor(RegressorMixin, _RuleModel):
     ----------
     rules_ : DataFrame
         Each `rule`, with the `weight` that it adds to the prediction where it is true.
+    features_ : tuple of Feature
+        The same rules, as objects that evaluate on raw rows.
     intercept_ : float
         The prediction where no rule is true.
     binarizer_ : transformer
@@ -404,9 +302,7 @@ class HighOrderRegressor(RegressorMixin, _RuleModel):
         >>> len(model.rules_)
         1
         """
-        table, rows, weights = self._read(X, sample_weight)
-        values = as_floats(read_y(y, rows).to_frame("y"))[weights > 0, 0]
-        self._grow(table, values, weights, partial(fit_quantity, y=values), ["weight"])
+        self._fit_quantity(X, y, sample_weight)
         return self
 
     def predict(self, X: Any) -> Floats:

@@ -101,7 +101,7 @@ def read_target(
     codes, values = label_codes(labels)
     weights = given = None if sample_weight is None else as_weights(sample_weight, rows)
     if isinstance(class_weight, Mapping):
-        factors = _class_factors(class_weight, values)[codes]
+        factors = class_factors(class_weight, values)[codes]
         weights, kind = factors if given is None else given * factors, ClassWeights.GIVEN
     elif class_weight is None or class_weight == "balanced":
         kind = ClassWeights.BALANCED if class_weight else ClassWeights.NONE
@@ -152,7 +152,7 @@ def _too_many_classes(labels: list[Any], has_option: bool) -> str:
     )
 
 
-def _class_factors(class_weight: Mapping, labels: list[Any]) -> NDArray[np.float64]:
+def class_factors(class_weight: Mapping, labels: list[Any]) -> NDArray[np.float64]:
     for label, weight in class_weight.items():
         if label not in labels:
             raise ValueError(f"class_weight names {label!r}, but y has {listed(labels)}.")

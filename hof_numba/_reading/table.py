@@ -2,10 +2,12 @@
 
 import os
 from collections.abc import Collection, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
+from numpy.typing import NDArray
 
 from .._inputs import check_choice, check_integer, listed, suggestion
 from .._spelling import setting
@@ -92,41 +94,78 @@ def read_table(
         check_choice("decimal", decimal, (".", ","))
     if dates is not None:
         check_choice("dates", dates, DATE_ORDERS)
-    if header is not None and not isinstance(header, bool):
-        raise TypeError(f"header must be True, False or None, not {header!r}. See also skip_rows.")
-    check_integer("skip_rows", skip_rows, least=0)
-    markers = {"", *(str(marker).strip().lower() for marker in _as_list(missing))}
+    cells = FileCells.read(path, separator, encoding, header, skip_rows, sheet, missing)
+    return cells.as_frame(decimal, dates, nominal, ignore)
 
-    content = read_bytes(Path(path).expanduser())
-    if content.startswith(b"PK\x03\x04"):
-        rows, separator = workbook_rows(content, sheet, skip_rows), None
-    else:
-        rows, separator = text_rows(decode(content, encoding), separator, skip_rows)
-    names, lines, cells = find_table(rows, header, markers)
 
-    ignored, as_categories = (
-        {find_column(n, names) for n in _as_list(g)} for g in (ignore, nominal)
-    )
-    columns = [
-        CellColumn(name, cells[:, j], lines, markers)
-        for j, name in enumerate(names)
-        if name not in ignored
-    ]
-    if separator is None and (empty := [column.name for column in columns if not column.cells]):
-        warn(
-            f"Column {listed(empty)} has no values. If it has formulas, open and save the workbook."
+@dataclass(frozen=True)
+class FileCells:
+    """A file's table, before any meaning is read into its cells."""
+
+    names: list[str]
+    lines: list[int]  # in the file, of each row
+    cells: NDArray
+    missing: Collection[str]
+    separator: str | None  # None for a workbook
+
+    @classmethod
+    def read(
+        cls,
+        path: str | os.PathLike,
+        separator: str | None,
+        encoding: str | None,
+        header: bool | None,
+        skip_rows: int,
+        sheet: str | None,
+        missing: Collection[str],
+    ) -> "FileCells":
+        if header is not None and not isinstance(header, bool):
+            raise TypeError(
+                f"header must be True, False or None, not {header!r}. See also skip_rows."
+            )
+        check_integer("skip_rows", skip_rows, least=0)
+        markers = {"", *(str(marker).strip().lower() for marker in _as_list(missing))}
+        content = read_bytes(Path(path).expanduser())
+        if content.startswith(b"PK\x03\x04"):
+            rows, separator = workbook_rows(content, sheet, skip_rows), None
+        else:
+            rows, separator = text_rows(decode(content, encoding), separator, skip_rows)
+        return cls(*find_table(rows, header, markers), markers, separator)
+
+    def as_frame(
+        self,
+        decimal: str | None,
+        dates: str | None,
+        nominal: Collection[str],
+        ignore: Collection[str],
+        only: Collection[str] | None = None,
+    ) -> pd.DataFrame:
+        """A column outside `only` can still show the decimal mark, but causes no error."""
+        ignored, as_categories = (
+            {find_column(n, self.names) for n in _as_list(g)} for g in (ignore, nominal)
         )
-    typed = [column for column in columns if column.name not in as_categories]
-    marks = {mark for column in typed if (mark := column.decimal_mark())}
-    conventions = Conventions(decimal, dates, marks, separator)
-    return pd.DataFrame(
-        {
-            c.name: c.as_text().astype("category")
-            if c.name in as_categories
-            else c.read(conventions)
-            for c in columns
-        }
-    )
+        columns = [
+            CellColumn(name, self.cells[:, j], self.lines, self.missing)
+            for j, name in enumerate(self.names)
+            if name not in ignored
+        ]
+        typed = [column for column in columns if column.name not in as_categories]
+        marks = {mark for column in typed if (mark := column.decimal_mark())}
+        conventions = Conventions(decimal, dates, marks, self.separator)
+        columns = [column for column in columns if only is None or column.name in only]
+        if self.separator is None and (empty := [c.name for c in columns if not c.cells]):
+            warn(
+                f"Column {listed(empty)} has no values. "
+                "If it has formulas, open and save the workbook."
+            )
+        return pd.DataFrame(
+            {
+                c.name: c.as_text().astype("category")
+                if c.name in as_categories
+                else c.read(conventions)
+                for c in columns
+            }
+        )
 
 
 def find_column(wanted: Any, names: Sequence[str]) -> str:

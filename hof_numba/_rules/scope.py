@@ -9,6 +9,12 @@ CONSTRAINTS = ("min_recall", "min_precision", "min_coverage")
 DISTINCT = ("rows", "columns")
 
 
+class NoRuleError(ValueError):
+    """No rule was found that meets the constraints."""
+
+    is_proved = False
+
+
 @dataclass(frozen=True)
 class Scope:
     """The options of `find_rules` that say which rules count, and which one wins."""

@@ -65,7 +65,7 @@ def headlines(result: "SearchResult", scope: Scope) -> list[str]:
         f"against {measure.text(result.baseline)} for a constant answer."
     ]
     if not beats_baseline(result):
-        lines.insert(0, none_beats_baseline(title, result, scope))
+        lines.insert(0, none_beats_baseline(title, result, scope, best.exact))
     return lines
 
 
@@ -73,10 +73,10 @@ def beats_baseline(result: "SearchResult") -> bool:
     return is_above(result.best.score, result.baseline)
 
 
-def none_beats_baseline(kind: str, result: "SearchResult", scope: Scope) -> str:
+def none_beats_baseline(kind: str, result: "SearchResult", scope: Scope, exact: bool) -> str:
     """A longer rule may do a little better than the winner, so the penalty is part of the claim."""
     measure = result.best._measure
-    verdict = wording.none_beats_baseline(kind, measure, result.best.exact)
+    verdict = wording.none_beats_baseline(kind, measure, exact)
     verdict += " by more than its penalty." if scope.has_penalty else "."
     advice = {
         "accuracy": f"For a rare class, try another {option('score')}, such as 'f1'.",

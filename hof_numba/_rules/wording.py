@@ -67,16 +67,16 @@ def condition_in_a_sentence(condition: "Condition", negated: bool) -> str:
     if operator == "is missing":
         test = "missing"
     elif operator == "in":
-        test = f"one of {', '.join(map(_value_in_a_sentence, value))}"
+        test = f"one of {', '.join(map(value_in_a_sentence, value))}"
     elif operator == "in range":
         test = f"from {value_text(value[0])} to below {value_text(value[1])}"
     else:
-        test = _VERBS[operator][isinstance(value, datetime.date)] + _value_in_a_sentence(value)
+        test = _VERBS[operator][isinstance(value, datetime.date)] + value_in_a_sentence(value)
     says_not = negated != (condition.operator in _OPPOSITES)
     return for_terminal(f"{_column_name(condition.column)} is {'not ' * says_not}{test}")
 
 
-def _value_in_a_sentence(value: Any) -> str:
+def value_in_a_sentence(value: Any) -> str:
     return ("yes" if value else "no") if isinstance(value, bool) else value_text(value)
 
 
@@ -87,7 +87,7 @@ def outcomes(classes: Classes, positive_first: bool) -> tuple[str, str]:
 
 
 def outcomes_in_a_sentence(classes: Classes, positive_first: bool) -> tuple[str, str]:
-    first, second = _both_classes(classes, positive_first, _value_in_a_sentence)
+    first, second = _both_classes(classes, positive_first, value_in_a_sentence)
     return for_terminal(f"{classes.name} is {first}"), for_terminal(second)
 
 

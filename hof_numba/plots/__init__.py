@@ -4,6 +4,8 @@ from ._classes import decision_regions, lifting, points
 from ._codes import encoding
 from ._comparison import comparison
 from ._evaluation import folds, null_distribution
+from ._rule import rule
+from ._trade_offs import frontier, lift
 from ._walsh import butterfly, hadamard, spectrum, weight_by_order
 
 __all__ = [
@@ -12,10 +14,13 @@ __all__ = [
     "decision_regions",
     "encoding",
     "folds",
+    "frontier",
     "hadamard",
+    "lift",
     "lifting",
     "null_distribution",
     "points",
+    "rule",
     "spectrum",
     "weight_by_order",
 ]

@@ -21,7 +21,7 @@ JOINS = {AND.name: AS_AND, OR.name: AS_OR, XOR.name: AS_XOR}
 _DECIDES_AS = {">": (1, 0), "<=": (0, 1), "=": (0, 0), "!=": (1, 1)}
 
 # Into how many spans a chain is cut to start with. More give tighter bounds, but more tuples.
-_SPANS_OF_CUTS, _SPANS_OF_VALUES, _SPANS_IN_AN_XOR = 6, 16, 2
+_SPANS_OF_CUTS, _SPANS_OF_VALUES, _SPANS_IN_AN_XOR = 6, 32, 8
 
 
 class Layout:

@@ -11,7 +11,7 @@ from ..._rules.feature import Feature
 from ..._rules.frontier import Frontier
 from ..._rules.metric import METRICS, Metric, is_above
 from ..._rules.result import SearchResult
-from ..._rules.scope import Scope
+from ..._rules.scope import NoRuleError, Scope
 from ..._runtime.clock import Deadline
 from ..._spelling import option
 from ..options import Options
@@ -92,7 +92,9 @@ class _RuleList:
         """Return a score that no rule exceeds, unless its penalty would cost it the win."""
         rule, best_cases = self._search(self._question.table.weights, self.whole, deadline)
         if rule is None:
-            raise ValueError(self._why_there_is_none())
+            error = NoRuleError(self._why_there_is_none())
+            error.is_proved = self.exact
+            raise error
         self._add(rule)
         self.goes_on = _beats_baseline(rule, self.whole)
         return float(self.whole.score(*np.array([rule[:2], *best_cases]).T).max())

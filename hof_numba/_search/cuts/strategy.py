@@ -42,8 +42,9 @@ class SpanBranching:
         by_gain = np.argsort(-gains[:n], kind="stable")
         self._gains = gains[by_gain]
         end = n + len(whole.numbers)
-        for ours, theirs in zip(spans, whole, strict=True):
-            ours[:n], ours[n:end] = ours[by_gain], theirs  # whole chains follow, for `around`
+        for part in (spans.numbers, *np.array_split(spans.rows, 8, axis=2)):  # to save memory
+            part[:n] = part[by_gain]
+        spans.numbers[n:end], spans.rows[n:end] = whole  # these are for `around`
         self.spans = Spans(spans.numbers[:end], spans.rows[:end])
         self._most_halvings = int(whole.numbers[:, LAST].max()).bit_length()  # of one span
 

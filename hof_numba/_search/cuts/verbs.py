@@ -112,7 +112,9 @@ def find_rules(
     >>> X, y = hof.datasets.load("wbc3")
     >>> rule = hof.find_rules(X, y, "or", score="f1").best
     >>> print(rule)
-    >>> rule.to_sql()
+    if worst_area > 960 OR worst_concave_points > 0.1456 then diagnosis = malignant, else benign
+    >>> rule.predict(X[:2]).tolist()
+    ['malignant', 'malignant']
     """
     options = Options(
         min_order=1,
@@ -195,6 +197,9 @@ def frontier(
     >>> X, y = hof.datasets.load("wbc3")
     >>> table = hof.frontier(X, y, "or").to_frame()
     >>> table.loc[table["recall"] >= 0.9, ["true_positive", "false_positive"]].head(2)
+       true_positive  false_positive
+    5            192               5
+    6            193               7
     """
     options = Options(
         min_order=1,

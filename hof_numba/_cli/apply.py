@@ -1,0 +1,176 @@
+"""`hof-numba apply`."""
+
+import csv
+import io
+import json
+import re
+import sys
+from argparse import Namespace
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from .. import Feature, SearchResult
+from .._files import check_folder, is_same_file, write_files
+from .._inputs import as_weights
+from .._reading import cells
+from .._reading.table import FileCells, find_column
+from .._rules import kinds, wording
+from .._spelling import setting
+from .._text import amount, for_terminal, warn
+
+PREDICTION = "prediction"
+
+# What a spreadsheet would run as a formula. A sign before a plain number is harmless.
+_FORMULA = re.compile(r"\s*([=@]|[-+].*[A-Za-z(])", re.DOTALL)
+
+
+def run(flags: Namespace) -> None:
+    if flags.out:
+        if any(is_same_file(flags.out, path.expanduser()) for path in (flags.file, flags.rules)):
+            raise ValueError("--out would write over an input. Name another file.")
+        check_folder(flags.out.parent)
+    result = _read_rules(flags.rules.expanduser())
+    reading = flags.separator, flags.encoding, flags.header, flags.skip_rows, flags.sheet
+    file = FileCells.read(flags.file, *reading, flags.missing or cells.MISSING)
+    ignored = [find_column(name, file.names) for name in flags.ignore]
+    names = [name for name in file.names if name not in ignored]
+    target = _target_among(names, result.best)
+    table = _needed_columns(file, names, result, target, flags)
+
+    flagged = [feature.evaluate(table) != feature.inverted for feature in result.features]
+    rows = pd.DataFrame(file.cells, columns=file.names)[names]
+    spellings = _spellings(result.best, rows, table, target)
+    added = {PREDICTION: np.where(flagged[0], *spellings)}
+    if len(flagged) > 1:
+        added |= {f"rule_{rank}": each.astype(int) for rank, each in enumerate(flagged, 1)}
+    if taken := [name for name in added if name in names]:
+        raise ValueError(
+            f"The file already has a column {taken[0]!r}. To replace it in the output, add "
+            f"--ignore {' '.join(taken)}."
+        )
+    report = _report(result, table, flagged, target, flags.sample_weight)
+
+    text = _as_csv(rows.assign(**added), file.separator)
+    if flags.out:
+        write_files(
+            {flags.out: text.encode("utf-8-sig")}
+        )  # without the mark, Excel garbles accents
+        print(f"{report}\n\nWrote {len(rows):,} rows to {flags.out}.")
+    else:
+        sys.stdout.write(text)
+        print(report, file=sys.stderr)
+
+
+def _read_rules(path: Path) -> SearchResult:
+    try:
+        stored = json.loads(path.read_bytes())
+    except ValueError as error:
+        raise ValueError(
+            f"{path} is not JSON ({error}). Name the file from hof-numba find --save first, "
+            "and then the table."
+        ) from None
+    result = SearchResult.from_dict(stored)
+    if not result.best._layout.named:
+        raise ValueError(f"The rules in {path} were found on an array, and name no columns.")
+    return result
+
+
+def _target_among(names: list[str], rule: Feature) -> str | None:
+    with suppress(ValueError):
+        return None if rule._classes.name is None else find_column(rule._classes.name, names)
+    return None
+
+
+def _needed_columns(
+    file: FileCells, names: list[str], result: SearchResult, target: str | None, flags: Namespace
+) -> pd.DataFrame:
+    """Under the rules' own names too. What was text stays text, even if it now looks like more."""
+    in_file = {c: find_column(c, names) for feature in result.features for c in feature.columns}
+    kind_of = {
+        c: kind for f in result.features for c, kind in zip(f.columns, f._kinds, strict=False)
+    }
+    for column, kind in kind_of.items():
+        if kind in (kinds.OTHER, kinds.DURATIONS, kinds.TIMES):
+            raise ValueError(
+                f"The rule takes {kind} in column {column!r}, which are not read from a file. "
+                "Apply it in Python, with SearchResult.from_dict."
+            )
+    text = [in_file[column] for column, kind in kind_of.items() if kind == kinds.TEXT]
+    if target and isinstance(result.best._classes.positive, str):
+        text.append(target)
+    weight = flags.sample_weight and find_column(flags.sample_weight, names)
+    only = set(filter(None, [*in_file.values(), target, weight]))
+    table = file.as_frame(flags.decimal, flags.dates, text, flags.ignore, only)
+    table.index += 1  # people count rows from 1
+    for column, name in in_file.items():
+        table[column] = table[name]
+    return table
+
+
+def _spellings(
+    rule: Feature, rows: pd.DataFrame, table: pd.DataFrame, target: str | None
+) -> list[str]:
+    """Of the positive class and the other: as the file writes them, if it does."""
+    classes = rule._classes
+    labels = (
+        [classes.positive] if classes.negative is None else [classes.positive, classes.negative]
+    )
+    words = []
+    for label in labels:
+        is_it = (table[target] == label).to_numpy(bool, na_value=False) if target else []
+        written = rows[target][is_it] if target else ()
+        words.append(str(cells.tidy(next(iter(written), wording.value_in_a_sentence(label)))))
+    return words if len(words) == 2 else [words[0], f"not {words[0]}"]
+
+
+def _report(
+    result: SearchResult, table: pd.DataFrame, flagged: list, target: str | None, weight: str | None
+) -> str:
+    labelled = table.dropna(subset=[target]) if target else table[:0]
+    if 0 < len(labelled) < len(table):
+        warn(f"The report leaves out {len(table) - len(labelled):,} rows that have no {target!r}.")
+    parts = []
+    for rank, (rule, rows) in enumerate(zip(result.features, flagged, strict=True), 1):
+        title = f"Rule {rank}" if len(flagged) > 1 else "The rule"
+        lines = [f"{title} flags {rows.sum():,} of {len(rows):,} rows:", for_terminal(str(rule))]
+        if len(labelled):
+            weights = weight and as_weights(labelled[find_column(weight, list(table))], labelled)
+            lines += _figures(rule, labelled, labelled[target], weights)
+        parts.append("\n  ".join(lines))
+    if len(flagged) > 1:
+        parts.append(f"The {PREDICTION} is that of rule 1. Each rule also has a column of 0 and 1.")
+    return "\n\n".join(parts)
+
+
+def _figures(rule: Feature, table: pd.DataFrame, labels: pd.Series, weights: Any) -> list[str]:
+    try:
+        report = rule.report(table, labels, weights)
+    except ValueError as error:
+        raise ValueError(
+            f"Column {labels.name!r} does not suit the rule: {error} To label the rows without a "
+            f"report, add {setting('ignore', labels.name)}."
+        ) from None
+    found, wrong, missed = (amount(count) for count in report["value"][:3])
+    lines = [f"It finds {found}, misses {missed}, and wrongly flags {wrong}."]
+    for name in ("precision", "recall", "specificity", "lift"):
+        value, low, high = (f"{n:.2f}" if name == "lift" else f"{n:.1%}" for n in report.loc[name])
+        if report.loc[name].notna().all():
+            lines.append(f"{name:12}{value:>7}   (95% interval: {low} to {high})")
+    return lines
+
+
+def _as_csv(rows: pd.DataFrame, separator: str | None) -> str:
+    """The cells as the file had them, but for a quote mark before any that would be a formula."""
+
+    def as_text(cell: Any) -> Any:
+        is_formula = isinstance(cell, str) and _FORMULA.match(cell) and not cells.is_number(cell)
+        return f"'{cell}" if is_formula else cell
+
+    text = io.StringIO()
+    writer = csv.writer(text, delimiter=";" if separator == ";" else ",", lineterminator="\n")
+    writer.writerows(map(as_text, row) for row in (rows.columns, *rows.to_numpy(object)))
+    return text.getvalue()

@@ -1,0 +1,92 @@
+"""The flags of `hof-numba find` and `hof-numba apply`."""
+
+from argparse import ArgumentTypeError, Namespace
+from pathlib import Path
+from typing import Any
+
+from . import flags
+
+_SCORES = "accuracy, balanced_accuracy (default), f1, mcc, precision, recall or specificity"
+
+
+def add_commands(commands: Any) -> None:
+    _add_find(commands)
+    _add_apply(commands)
+
+
+def _add_find(commands: Any) -> None:
+    summary = "find the rule that best predicts one column of a table, over every cut"
+    command = flags.new_command(commands, "find", summary)
+    command.set_defaults(run=_find)
+    flags.add_file(command)
+    flags.add_columns(command)
+
+    add = command.add_argument_group("the rule").add_argument
+    add("--family", type=str.lower, help="and, or, xor (default: try each)", **flags.SEVERAL)
+    add("--score", type=_as_python_name, default="balanced_accuracy", help=_SCORES)
+    add(
+        "--max-order",
+        type=flags.or_none(int),
+        default=3,
+        metavar="N",
+        help="the most conditions, or 'none' (default: 3)",
+    )
+    add("--penalty", type=float, default=0.005, help="what a condition costs (default: 0.005)")
+    share = {"type": _share, "metavar": "SHARE"}
+    add("--min-recall", help="the least share of the class to find: 0.9, or 90%%", **share)
+    add("--min-precision", help="the least share of the flagged rows to be right", **share)
+    add("--min-coverage", help="the least share of all the rows to flag", **share)
+    add("--top-k", type=int, default=1, metavar="N", help="rules to list (default: 1)")
+    add(
+        "--distinct",
+        choices=["rows", "columns"],
+        default="rows",
+        help="what a later rule may not share with the earlier ones (default: rows)",
+    )
+    add("--cuts", type=flags.or_none(int), metavar="N", help="quantile cuts (default: all)")
+
+    group = command.add_argument_group("search")
+    group.add_argument(
+        "--folds", type=int, default=5, metavar="N", help="to cross-validate, or 0 (default: 5)"
+    )
+    flags.add_running(group)
+
+    add = command.add_argument_group("output").add_argument
+    add("--save", type=Path, metavar="RULES.json", help="store the winner, for hof-numba apply")
+    add("--json", action="store_true", help="print what --save stores, in place of the report")
+    flags.add_reading(command)
+
+
+def _add_apply(commands: Any) -> None:
+    command = flags.new_command(commands, "apply", "label the rows of a table with a stored rule")
+    command.set_defaults(run=_apply)
+    add = command.add_argument
+    add("rules", type=Path, metavar="RULES.json", help="from hof-numba find --save")
+    flags.add_file(command)
+    add("--out", type=Path, metavar="CSV", help="where to write the rows (default: print them)")
+    add("--ignore", metavar="COLUMN", help="columns to leave out", **flags.SEVERAL)
+    add("--sample-weight", "--weights", metavar="COLUMN", help="row weights, for the report")
+    flags.add_reading(command)
+
+
+def _as_python_name(text: str) -> str:
+    return text.lower().replace("-", "_").replace(" ", "_")
+
+
+def _share(text: str) -> float:
+    try:
+        return float(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
+    except ValueError:
+        raise ArgumentTypeError(f"expected a share such as 0.9 or 90%, not {text!r}") from None
+
+
+def _find(options: Namespace) -> None:
+    from .find import run
+
+    run(options)
+
+
+def _apply(options: Namespace) -> None:
+    from .apply import run
+
+    run(options)

@@ -1,0 +1,117 @@
+"""Each family's best rule on one table, and how that search does on rows that it has not seen."""
+
+import math
+import warnings
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from sklearn.model_selection import StratifiedKFold
+
+from .. import SearchResult, find_rules
+from .._rules.family import Family
+from .._rules.metric import is_above
+from .._rules.report import confusion_of
+from .._rules.scope import NoRuleError
+from .._rules.score import Confusion
+from .._runtime.clock import Deadline
+from .labelled import LabelledTable
+
+
+@dataclass
+class Trial:
+    family: Family
+    result: SearchResult | None = None
+    failure: NoRuleError | None = None  # if there is no result
+    held_out: Confusion | None = None  # of all the folds together
+    remark: str = ""  # why that is missing, or less than it should be
+
+    @property
+    def is_proved(self) -> bool:
+        return (
+            self.result.best.exact if self.result else bool(self.failure and self.failure.is_proved)
+        )
+
+
+class Trials:
+    def __init__(
+        self,
+        table: LabelledTable,
+        families: list[Family],
+        options: dict[str, Any],
+        deadline: Deadline,
+    ) -> None:
+        self.table, self._options, self._deadline = table, options, deadline
+        self.each = [Trial(family) for family in families]  # the winner first, once searched
+        self.n_folds = 0
+        self._is_positive = (table.y == table.positive).to_numpy(bool)
+        self._weights = np.ones(len(table.y), int) if table.weights is None else table.weights
+
+    @property
+    def result(self) -> SearchResult:
+        """The winner's."""
+        assert self.each[0].result is not None
+        return self.each[0].result
+
+    def search(self, n_folds: int) -> None:
+        """Each search gets an equal share of the time left; all the folds together count as one."""
+        for done, trial in enumerate(self.each):
+            deadline = self._deadline.share(len(self.each) - done + bool(n_folds))
+            try:
+                trial.result = self._find(trial.family, slice(None), deadline, self._options)
+            except NoRuleError as failure:
+                trial.failure = failure
+        self._put_winner_first()
+        counted = self._is_positive[self._weights > 0]
+        self.n_folds = min(n_folds, int(counted.sum()), int((~counted).sum()))
+        for trial in self.each:
+            if trial.result and self.n_folds > 1:
+                self._cross_validate(trial)
+            elif n_folds:
+                trial.remark = "one class has only one row"
+
+    def _find(
+        self, family: Family, rows: Any, deadline: Deadline, options: dict[str, Any]
+    ) -> SearchResult:
+        table, seconds = self.table, max(deadline.seconds_left(), 1e-6)
+        return find_rules(
+            table.X.iloc[rows],
+            table.y.iloc[rows],
+            family.name,
+            positive=table.positive,
+            sample_weight=None if table.weights is None else table.weights[rows],
+            time_limit=seconds if math.isfinite(seconds) else None,
+            **options,
+        )
+
+    def _put_winner_first(self) -> None:
+        """Among equals the shortest rule wins, and then the family that was tried first."""
+        rules = [(trial.result.best, trial) for trial in self.each if trial.result]
+        if not rules:
+            failures = sorted(self.each, key=lambda trial: trial.is_proved)
+            others = ", ".join(trial.family.title for trial in failures[1:])
+            also = f" Nothing was found among {others} either." * bool(others)
+            raise ValueError(f"{failures[0].failure}{also}")
+        merits = [rule.score - self._options["penalty"] * rule.order for rule, _ in rules]
+        best = [pair for pair, m in zip(rules, merits, strict=True) if not is_above(max(merits), m)]
+        _, winner = min(best, key=lambda pair: pair[0].order)
+        self.each.sort(key=lambda trial: trial is not winner)
+
+    def _cross_validate(self, trial: Trial) -> None:
+        counted = np.flatnonzero(self._weights > 0)
+        folds = StratifiedKFold(self.n_folds, shuffle=True, random_state=0)
+        flagged, options = np.zeros(len(self._weights), bool), self._options | {"top_k": 1}
+        for done, (train, test) in enumerate(folds.split(counted, self._is_positive[counted])):
+            if self._deadline.has_passed():
+                trial.remark = "time ran out"
+                return
+            deadline = self._deadline.share(self.n_folds - done)
+            try:
+                with warnings.catch_warnings(action="ignore"):  # the whole table has given them
+                    rule = self._find(trial.family, counted[train], deadline, options).best
+            except ValueError:  # no rule meets the constraints there, or no column varies
+                trial.remark = "a fold had no rule"
+                return
+            flagged[counted[test]] = rule.evaluate(self.table.X.iloc[counted[test]])
+            trial.remark = trial.remark if rule.exact else "searches cut short"
+        trial.held_out = confusion_of(flagged, self._is_positive, self._weights)

@@ -1,0 +1,327 @@
+"""`find_rules` as a scikit-learn estimator."""
+
+import copy
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from sklearn.base import ClassifierMixin
+from sklearn.utils.validation import check_is_fitted
+
+from .._estimators import TableEstimator, read_classes, read_y
+from .._inputs import as_weights, listed, rows_of
+from .._search.cuts.verbs import find_rules
+
+
+class _AlsoAnOption:
+    """`score` names both an option and scikit-learn's method. To read it gives the method, and
+    to set it sets the option, which `get_params` finds in the estimator's own dict."""
+
+    def __init__(self, method: Any) -> None:
+        self._method = method
+
+    def __get__(self, estimator: Any, owner: type) -> Any:
+        return self._method.__get__(estimator, owner)
+
+    def __set__(self, estimator: Any, value: Any) -> None:
+        vars(estimator)[self._method.__name__] = value
+
+
+class RuleClassifier(ClassifierMixin, TableEstimator):
+    """The best single rule for two classes, as `find_rules` finds it. It takes raw tables.
+
+    `score` is also scikit-learn's method, so to read the option of that name, use `get_params`.
+
+    Parameters
+    ----------
+    family : {"and", "or", "xor"}, default "and"
+        How a rule joins its conditions. XOR is true where an odd number of them are.
+    positive : label, optional
+        The class that the rule flags. By default it is the label that sorts last.
+    score : str or callable, default "balanced_accuracy"
+        "accuracy", "balanced_accuracy", "f1", "mcc", "precision", "recall" or "specificity". Or a
+        function of arrays `(tp, fp, fn, tn)` that never falls as `tp` rises or `fp` falls.
+    max_order : int or None, default 3
+        The most conditions in a rule.
+    penalty : float, default 0.005
+        What each condition costs: the winner has the highest `score - penalty * order`. Among
+        equals, the fewest conditions win.
+    min_recall : float, optional
+        The least share of the positive rows that a rule must flag.
+    min_precision : float, optional
+        The least share of a rule's flagged rows that must be positive.
+    min_coverage : float, optional
+        The least share of all the rows that a rule must flag.
+    top_k : int, default 1
+        How many rules to list in `result_`. Only the first one predicts.
+    distinct : {"rows", "columns"}, default "rows"
+        Each later rule is the best on the rows that no earlier one flags, or among the columns
+        that no earlier one uses.
+    cuts : "all" or int, default "all"
+        A number limits each column to that many cuts, at its quantiles.
+    time_limit : float, optional
+        Seconds after which to return the best rules found, with `exact=False`.
+    n_jobs : int, optional
+        How many threads to use. By default, as many as Numba would.
+    executor : concurrent.futures.Executor or distributed.Client, optional
+        Workers to use in place of threads, once the search proves long. The result is the same.
+    progress : "auto" or bool, default "auto"
+        Whether to show a bar. "auto" shows one after a second, in a terminal or in Jupyter.
+
+    Attributes
+    ----------
+    rule_ : Feature
+        The rule that predicts.
+    result_ : SearchResult
+        All that `find_rules` returned.
+    classes_ : array
+        The two labels, sorted.
+
+    Examples
+    --------
+    >>> from sklearn.model_selection import cross_val_score
+    >>> import hof_numba as hof
+    >>> X, y = hof.datasets.load("wbc3")
+    >>> model = hof.RuleClassifier("or", max_order=2)
+    >>> bool(cross_val_score(model, X, y, scoring="balanced_accuracy").mean() > 0.9)
+    True
+    """
+
+    def __init__(
+        self,
+        family: str = "and",
+        *,
+        positive: Any = None,
+        score: Any = "balanced_accuracy",
+        max_order: int | None = 3,
+        penalty: float = 0.005,
+        min_recall: float | None = None,
+        min_precision: float | None = None,
+        min_coverage: float | None = None,
+        top_k: int = 1,
+        distinct: str = "rows",
+        cuts: int | str = "all",
+        time_limit: float | None = None,
+        n_jobs: int | None = None,
+        executor: Any = None,
+        progress: bool | str = "auto",
+    ) -> None:
+        self.family = family
+        self.positive = positive
+        self.score = score
+        self.max_order = max_order
+        self.penalty = penalty
+        self.min_recall = min_recall
+        self.min_precision = min_precision
+        self.min_coverage = min_coverage
+        self.top_k = top_k
+        self.distinct = distinct
+        self.cuts = cuts
+        self.time_limit = time_limit
+        self.n_jobs = n_jobs
+        self.executor = executor
+        self.progress = progress
+
+    def get_params(self, deep: bool = True) -> dict[str, Any]:
+        """Give the options, as every scikit-learn estimator does.
+
+        Parameters
+        ----------
+        deep : bool, default True
+            It has no effect, since no option is an estimator.
+
+        Returns
+        -------
+        dict
+            Each option by its name.
+
+        Raises
+        ------
+        TypeError
+            If it is given any other argument.
+
+        Examples
+        --------
+        >>> import hof_numba as hof
+        >>> hof.RuleClassifier(score="f1").get_params()["score"]
+        'f1'
+        """
+        return super().get_params(deep) | {"score": vars(self)["score"]}
+
+    def __sklearn_clone__(self) -> Self:
+        """A clone shares the executor, which cannot be copied."""
+        without = copy.copy(self).set_params(executor=None)
+        return TableEstimator.__sklearn_clone__(without).set_params(executor=self.executor)
+
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        """Find the rule.
+
+        Parameters
+        ----------
+        X : DataFrame or array
+            A raw table: numbers, text, categories and dates, with or without gaps.
+        y : Series or array
+            One label for each row, of two classes.
+        sample_weight : array, optional
+            A weight of k counts as that many copies of the row.
+
+        Returns
+        -------
+        self
+            The fitted model.
+
+        Raises
+        ------
+        ValueError
+            If `y` has not two classes, no rule meets the constraints, the rows do not match, or
+            an option is out of range.
+        TypeError
+            If `X` is sparse, or an option is of the wrong type.
+
+        Examples
+        --------
+        >>> import pandas as pd
+        >>> import hof_numba as hof
+        >>> X, y = pd.DataFrame({"age": [25, 40, 58, 70]}), ["no", "no", "yes", "yes"]
+        >>> print(hof.RuleClassifier().fit(X, y).rule_)
+        if age > 50 then yes, else no
+        """
+        rows = rows_of(X, self._first_table(X))
+        labels = read_y(y, rows)
+        counted = slice(None) if sample_weight is None else as_weights(sample_weight, rows) > 0
+        _, classes = read_classes(labels.to_numpy(), rows, counted)
+        if len(classes) > 2:
+            raise ValueError(
+                f"Only binary classification is supported, but y has {listed(classes)}. To set "
+                "one class against the rest, pass y == that class, or use OneVsRestClassifier."
+            )
+        # A Series made here has no index of the caller's to line up.
+        labels = labels.set_axis(X.index) if isinstance(X, pd.DataFrame) else labels
+        self.result_ = find_rules(X, labels, sample_weight=sample_weight, **self.get_params())
+        self.rule_, self.classes_ = self.result_.best, classes
+        return self
+
+    def _flags(self, X: Any) -> NDArray[np.intp]:
+        check_is_fitted(self)
+        positions = sorted(set(self.rule_._layout.positions))
+        names = pd.Index([self._columns[place] for place in positions], tupleize_cols=False)
+        own = self._later_table(X, positions).set_axis(names, axis=1)
+        return self.rule_.evaluate(own).astype(np.intp)
+
+    @property
+    def _positive(self) -> int:
+        """Its place in `classes_`."""
+        return int(self.classes_[1] == self.rule_._classes.positive)
+
+    def predict(self, X: Any) -> NDArray:
+        """Give the positive class where the rule is true, and the other class elsewhere.
+
+        Parameters
+        ----------
+        X : DataFrame or array
+            A raw table like that at `fit`. A frame needs only the rule's own columns.
+
+        Returns
+        -------
+        ndarray
+            One of `classes_` for each row.
+
+        Raises
+        ------
+        NotFittedError
+            If `fit` has not been called.
+        ValueError
+            If a column is absent, or holds another kind of value than at `fit`.
+
+        Examples
+        --------
+        >>> import pandas as pd
+        >>> import hof_numba as hof
+        >>> X, y = pd.DataFrame({"age": [25, 40, 58, 70]}), ["no", "no", "yes", "yes"]
+        >>> hof.RuleClassifier().fit(X, y).predict(pd.DataFrame({"age": [30, 80]})).tolist()
+        ['no', 'yes']
+        """
+        flags = self._flags(X)
+        return self.classes_[flags if self._positive else 1 - flags]
+
+    def predict_proba(self, X: Any) -> NDArray[np.float64]:
+        """Give each class's share of the training rows on the same side of the rule.
+
+        A rule for a rare class may well flag rows where that class is still the less likely.
+
+        Parameters
+        ----------
+        X : DataFrame or array
+            A raw table like that at `fit`. A frame needs only the rule's own columns.
+
+        Returns
+        -------
+        ndarray
+            A row for each row of `X`, and a column for each of `classes_`.
+
+        Raises
+        ------
+        NotFittedError
+            If `fit` has not been called.
+        ValueError
+            If a column is absent, or holds another kind of value than at `fit`.
+
+        Examples
+        --------
+        >>> import pandas as pd
+        >>> import hof_numba as hof
+        >>> X, y = pd.DataFrame({"age": [25, 40, 58, 70]}), ["no", "no", "yes", "yes"]
+        >>> hof.RuleClassifier().fit(X, y).predict_proba(pd.DataFrame({"age": [80]}))
+        array([[0., 1.]])
+        """
+        flags = self._flags(X)
+        true, false, missed, rest = self.rule_._confusion
+        sides = np.array([[rest, missed], [false, true]], np.float64)
+        sides[sides.sum(axis=1) == 0] = sides.sum(axis=0)  # no training row fell on that side
+        shares = sides / sides.sum(axis=1, keepdims=True)
+        return (shares if self._positive else shares[:, ::-1])[flags]
+
+    @_AlsoAnOption
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        """Give the accuracy on labelled rows, whichever score the rule was found by.
+
+        Parameters
+        ----------
+        X : DataFrame or array
+            A raw table like that at `fit`. A frame needs only the rule's own columns.
+        y : Series or array
+            Its labels.
+        sample_weight : array, optional
+            A weight for each row.
+
+        Returns
+        -------
+        float
+            The share that is predicted rightly.
+
+        Raises
+        ------
+        NotFittedError
+            If `fit` has not been called.
+        ValueError
+            If a column is absent, or holds another kind of value than at `fit`.
+
+        Examples
+        --------
+        >>> import pandas as pd
+        >>> import hof_numba as hof
+        >>> X, y = pd.DataFrame({"age": [25, 40, 58, 70]}), ["no", "no", "yes", "yes"]
+        >>> hof.RuleClassifier(score="f1").fit(X, y).score(X, y)
+        1.0
+        """
+        return super().score(X, y, sample_weight)
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "rule_")
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = True
+        tags.classifier_tags.multi_class = False
+        return tags

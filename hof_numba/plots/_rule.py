@@ -1,0 +1,205 @@
+"""A rule drawn over the data of its columns.
+
+Along each column the rows are spread evenly, in the order of their values. So skewed numbers,
+dates, categories and gaps all get the room that their rows need.
+"""
+
+import textwrap
+from collections.abc import Hashable
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.patches import Patch, Rectangle
+from numpy.typing import NDArray
+
+from .._inputs import MISSING, as_table, plain, rows_of
+from .._rules import wording
+from .._rules.feature import Feature
+from .._rules.report import positive_rows
+from .._search.cuts.columns import RankedColumn
+from .._text import for_plot
+from ._style import NEGATIVE, POSITIVE, axes_or_new
+
+_MOST_POINTS = 1500  # of each class
+_SHADE = "#dbe7f3"
+_HALF_A_CHARACTER = 0.0066  # as a share of an axis
+_LOOKS: dict[bool, dict[str, Any]] = {
+    True: {"color": POSITIVE, "marker": "o", "s": 12, "linewidths": 0},
+    False: {"color": NEGATIVE, "marker": "x", "s": 8, "linewidths": 0.6},
+}
+
+
+def rule(feature: Feature, X: Any, y: Any, *, ax: Axes | None = None) -> Axes:
+    """Draw labelled rows along a rule's columns, and shade where its conditions hold.
+
+    A rule on two columns is drawn as a plane, and any other as one strip for each column. Rows are
+    spread evenly in the order of their values, so a length is a share of the rows.
+
+    Parameters
+    ----------
+    feature : Feature
+        The rule, such as `find_rules(X, y).best`.
+    X : DataFrame or array
+        Rows like those searched.
+    y : Series or array
+        Their labels. Up to 1,500 rows of each class are drawn.
+    ax : Axes, optional
+        Where to draw. By default a new figure is made.
+
+    Returns
+    -------
+    Axes
+        The axes that were drawn on.
+
+    Raises
+    ------
+    ValueError
+        If the rows do not suit the rule.
+    TypeError
+        If `feature` is no rule.
+
+    Examples
+    --------
+    >>> import hof_numba as hof
+    >>> X, y = hof.datasets.load("wbc3")
+    >>> ax = hof.plots.rule(hof.find_rules(X, y, "or", max_order=2).best, X, y)
+    """
+    if not isinstance(feature, Feature):
+        raise TypeError(
+            f"feature must be one rule, such as result.best, not a {type(feature).__name__}."
+        )
+    table, rng = as_table(X), np.random.default_rng(0)
+    flagged = feature.evaluate(table) != feature.inverted
+    is_positive = positive_rows(feature._classes, y, rows_of(X, table))
+    if not len(flagged):
+        raise ValueError("X and y have no rows, so there is nothing to draw.")
+    own = feature._own_columns(table)
+    scales = [_Scale.of(feature, own, name, rng) for name in dict.fromkeys(feature.columns)]
+
+    is_plane = len(scales) == 2
+    ax = axes_or_new(ax, 7, 5.6 if is_plane else 1.5 + 1.25 * len(scales))
+    positive, negative = wording.outcomes(feature._classes, positive_first=True)
+    for is_it, name in (False, negative), (True, positive):
+        rows, look = np.flatnonzero(is_positive == is_it), _LOOKS[is_it]
+        label = f" {name}: {flagged[rows].sum():,} of {len(rows):,} flagged"
+        label += f" ({_MOST_POINTS:,} drawn)" * (len(rows) > _MOST_POINTS)
+        ax.scatter([], [], label=for_plot(label), **look)
+        rows = rng.permutation(rows)[:_MOST_POINTS]
+        if is_plane:
+            ax.scatter(scales[0].places[rows], scales[1].places[rows], alpha=0.7, **look)
+            continue
+        for strip, scale in enumerate(scales):
+            for part, alpha in (rows[~flagged[rows]], 0.25), (rows[flagged[rows]], 0.9):
+                heights = strip + (0.02 if is_it else 0.29) + 0.24 * rng.random(len(part))
+                ax.scatter(scale.places[part], heights, alpha=alpha, **look)
+    (_draw_plane if is_plane else _draw_strips)(ax, feature, scales)
+
+    shade = "flagged by the rule" if is_plane else "a condition holds; faint rows are not flagged"
+    handles = [*ax.get_legend_handles_labels()[0][::-1], Patch(color=_SHADE, label=f" {shade}")]
+    below = (0, -0.12 if is_plane else 0)
+    ax.legend(
+        handles=handles, loc="upper left", bbox_to_anchor=below, frameon=False, fontsize="small"
+    )
+    ax.set_title(for_plot(textwrap.fill(str(feature), 72)), loc="left", size="medium")
+    return ax
+
+
+@dataclass(frozen=True)
+class _Scale:
+    """One column from 0 to 1, in *runs* of rows on which its conditions stay the same."""
+
+    name: str
+    places: NDArray  # of each row
+    edges: NDArray  # of the runs
+    answers: dict[int, NDArray]  # by the number of the rule's condition: its answer in each run
+    ticks: dict[float, str]
+
+    @classmethod
+    def of(
+        cls, feature: Feature, own: pd.DataFrame, name: Hashable, rng: np.random.Generator
+    ) -> "_Scale":
+        numbers = [i for i, column in enumerate(feature.columns) if column == name]
+        values, n = own.iloc[:, numbers[0]], len(own)
+        column = RankedColumn.of(0, name, values)
+        ranks = np.where(column.ranks == MISSING, column.n_ranks, column.ranks)
+        in_order = np.lexsort((rng.random(n), ranks))
+        answers = np.array([feature.conditions[i]._evaluate_on(values)[in_order] for i in numbers])
+        starts = np.flatnonzero(np.append(True, (answers[:, 1:] != answers[:, :-1]).any(axis=0)))
+        edges = np.append(starts, n) / n
+        cuts = {}
+        for i, answer in zip(numbers, answers, strict=True):
+            condition = feature.conditions[i]
+            if condition.operator in (">", "<=") and not condition.levels:
+                is_below = (answer != (condition.operator == ">"))[ranks[in_order] < column.n_ranks]
+                cuts[is_below.sum() / n] = wording.value_text(condition.value)
+        return cls(
+            wording.column_names(feature)[numbers[0]],
+            (np.argsort(in_order) + 0.5) / n,
+            edges,
+            dict(zip(numbers, answers[:, starts], strict=True)),
+            _ticks(column, ranks, cuts),
+        )
+
+
+def _ticks(column: RankedColumn, ranks: NDArray, cuts: dict[float, str]) -> dict[float, str]:
+    """The cuts; and then, where there is room, the gaps, the commonest values and quantiles."""
+    shares = np.bincount(ranks, minlength=column.n_ranks + 1) / len(ranks)
+    middles = shares.cumsum() - shares / 2
+    wanted = [column.n_ranks] * bool(shares[-1])
+    wanted += [rank for rank in np.argsort(-shares, kind="stable")[:12] if shares[rank] > 0.02]
+    if column.is_ordered:
+        wanted += np.searchsorted(shares.cumsum(), [0.02, 0.25, 0.5, 0.75, 0.98]).tolist()
+    ticks = dict(cuts)
+    for rank in wanted:
+        value = "missing" if rank == column.n_ranks else plain(column.values[rank])
+        text = f"{value:.4g}" if isinstance(value, float) else wording.value_text(value)
+        text = text if len(text) <= 20 else f"{text[:19]}…"
+        room = (abs(middles[rank] - at) / (len(text + t) + 2) for at, t in ticks.items())
+        if min(room, default=1) > _HALF_A_CHARACTER:
+            ticks[middles[rank]] = text
+    return {place: for_plot(text) for place, text in sorted(ticks.items())}
+
+
+def _draw_plane(ax: Axes, feature: Feature, scales: list[_Scale]) -> None:
+    across, up = scales
+    for i, (left, right) in enumerate(pairwise(across.edges)):
+        for j, (bottom, top) in enumerate(pairwise(up.edges)):
+            answers = {k: a[i] for k, a in across.answers.items()} | {
+                k: a[j] for k, a in up.answers.items()
+            }
+            if (
+                feature._value(np.array([[answers[k] for k in sorted(answers)]]))[0]
+                != feature.inverted
+            ):
+                _shade(ax, left, right, bottom, top)
+    ax.set_xticks(list(across.ticks), across.ticks.values())
+    ax.set_yticks(list(up.ticks), up.ticks.values())
+    ax.set(xlim=(0, 1), ylim=(0, 1))
+    ax.set_xlabel(for_plot(f"{across.name} (rows evenly spread, in order)"))
+    ax.set_ylabel(for_plot(up.name))
+
+
+def _draw_strips(ax: Axes, feature: Feature, scales: list[_Scale]) -> None:
+    for strip, scale in enumerate(scales):
+        # Two conditions on one column are shaded as the rule joins them.
+        bits = np.array([answers != feature.negated[k] for k, answers in scale.answers.items()]).T
+        for holds, (left, right) in zip(
+            feature._family.checked_value(bits), pairwise(scale.edges), strict=True
+        ):
+            if holds:
+                _shade(ax, left, right, strip, strip + 0.55)
+        ax.plot([0, 1], [strip + 0.55] * 2, color="black", linewidth=0.8)
+        ax.text(0, strip - 0.03, for_plot(scale.name), va="bottom", weight="bold")
+        for place, text in scale.ticks.items():
+            ax.plot([place] * 2, [strip + 0.55, strip + 0.59], color="black", linewidth=0.8)
+            ax.text(place, strip + 0.61, text, ha="center", va="top", size="small")
+    ax.set(xlim=(-0.005, 1.005), ylim=(len(scales) - 0.22, -0.25))
+    ax.set_axis_off()
+
+
+def _shade(ax: Axes, left: float, right: float, bottom: float, top: float) -> None:
+    ax.add_patch(Rectangle((left, bottom), right - left, top - bottom, color=_SHADE, zorder=0))

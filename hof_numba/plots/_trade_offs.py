@@ -1,0 +1,190 @@
+"""What rules find, and at what cost: the frontier, and lift."""
+
+import textwrap
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.ticker import PercentFormatter
+
+from .._inputs import check_choice
+from .._rules import wording
+from .._rules.family import FAMILIES
+from .._rules.feature import Feature
+from .._rules.frontier import Frontier
+from .._rules.result import SearchResult
+from .._rules.score import Confusion
+from .._text import amount, for_plot
+from ._style import axes_or_new, colour_of, look_of
+
+_GUIDE = {"color": "#888888", "linestyle": "--", "linewidth": 1, "zorder": 1}
+
+
+def frontier(
+    curve: Frontier, kind: str = "roc", *, marked: Any = (), ax: Axes | None = None
+) -> Axes:
+    """Draw the best rule at every recall. To compare families, draw each on the same axes.
+
+    Parameters
+    ----------
+    curve : Frontier
+        What `hof_numba.frontier` returned.
+    kind : {"roc", "precision_recall"}, default "roc"
+        Recall against the share of the other rows that are flagged, or precision against recall.
+    marked : Feature, SearchResult or list of Feature, optional
+        Rules to mark and spell out. They must have been found on the same rows.
+    ax : Axes, optional
+        Where to draw. By default a new figure is made.
+
+    Returns
+    -------
+    Axes
+        The axes that were drawn on.
+
+    Raises
+    ------
+    ValueError
+        If `kind` is unknown.
+    TypeError
+        If `curve` is no frontier, or `marked` holds anything but rules.
+
+    Examples
+    --------
+    >>> import hof_numba as hof
+    >>> X, y = hof.datasets.load("heart")
+    >>> chosen = hof.find_rules(X, y, "or", score="specificity", min_recall=0.9)
+    >>> ax = hof.plots.frontier(hof.frontier(X, y, "or"), marked=chosen)
+    """
+    check_choice("kind", kind, ("roc", "precision_recall"))
+    if not isinstance(curve, Frontier):
+        raise TypeError(
+            f"curve must come from hof_numba.frontier, not be a {type(curve).__name__}."
+        )
+    rules, family, is_roc = _as_rules(marked), FAMILIES[curve._family], kind == "roc"
+    ax = axes_or_new(ax, 6, 4.4 + 0.35 * len(rules))
+
+    def point(counts: Confusion) -> tuple[float, float]:
+        if is_roc:
+            return 1 - counts.specificity(), counts.recall()
+        return counts.recall(), counts.precision()
+
+    points = [point(feature._confusion) for feature in curve.features]
+    x, y = np.reshape([(0, 0), *points, (1, 1)] if is_roc else points, (-1, 2)).T
+    # No rule lies between two of them, so an ROC curve rises in steps.
+    style = {"drawstyle": "steps-post", "markevery": slice(1, -1)} if is_roc else {"linestyle": ""}
+    label = f"Best {family.title} at each recall" + ("" if curve.exact else " (not proved)")
+    ax.plot(x, y, markersize=3, linewidth=1, label=label, **style, **look_of(family))
+    for feature in curve.features[:1]:
+        counts = feature._confusion
+        prevalence = (counts.true_positive + counts.false_negative) / sum(counts)
+        ax.plot([0, 1], [0, 1] if is_roc else [prevalence] * 2, **_GUIDE)
+        ax.set_title(for_plot(f"Rules for {_target(feature)}, on the searched rows"), loc="left")
+
+    for number, rule in enumerate(rules, 1 + sum(line.get_gid() == "rule" for line in ax.lines)):
+        spot = point(rule._confusion)
+        ax.plot(
+            *spot, "o", color="black", markersize=9, fillstyle="none", clip_on=False, gid="rule"
+        )
+        ax.annotate(str(number), spot, (7, -13), textcoords="offset points", weight="bold")
+        ax.plot([], [], "k", marker=f"$\\bf{number}$", linestyle="", label=_wrapped(rule, 70))
+    recall = "Recall: positive rows that are flagged"
+    ax.set_xlabel("Negative rows that are flagged" if is_roc else recall)
+    ax.set_ylabel(recall if is_roc else "Precision: flagged rows that are positive")
+    ax.set(xlim=(-0.02, 1.02), ylim=(-0.02, 1.02))
+    for axis in (ax.xaxis, ax.yaxis):
+        axis.set_major_formatter(PercentFormatter(1))
+    ax.spines[["top", "right"]].set_visible(False)
+    ax.legend(loc="upper left", bbox_to_anchor=(-0.1, -0.16), frameon=False, fontsize="small")
+    return ax
+
+
+def lift(rules: Any, X: Any, y: Any, sample_weight: Any = None, *, ax: Axes | None = None) -> Axes:
+    """Draw how many times as common the positive class is where each rule flags, with intervals.
+
+    Parameters
+    ----------
+    rules : Feature, SearchResult or list of Feature
+        The rules, which all predict one class.
+    X : DataFrame or array
+        Rows like those searched. The intervals hold only for rows that were not.
+    y : Series or array
+        Their labels.
+    sample_weight : array, optional
+        A weight for each row.
+    ax : Axes, optional
+        Where to draw. By default a new figure is made.
+
+    Returns
+    -------
+    Axes
+        The axes that were drawn on.
+
+    Raises
+    ------
+    ValueError
+        If there is no rule, they predict different classes, or the rows do not suit them.
+    TypeError
+        If `rules` holds anything but rules.
+
+    Examples
+    --------
+    >>> import hof_numba as hof
+    >>> X, y = hof.datasets.load("german")
+    >>> segments = hof.find_rules(X[:700], y[:700], positive="bad", score="f1", top_k=3)
+    >>> ax = hof.plots.lift(segments, X[700:], y[700:])
+    """
+    features = _as_rules(rules)
+    if len({feature._classes.positive for feature in features}) != 1:
+        raise ValueError("rules must hold at least one rule, and all must predict the same class.")
+    reports = [feature.report(X, y, sample_weight) for feature in features]
+    labels = [_wrapped(feature, 44) for feature in features]
+    row_height = 0.2 + 0.19 * max(2, *(label.count("\n") + 1 for label in labels))
+    ax = axes_or_new(ax, 10, 1.2 + row_height * len(features))
+    for place, (feature, report) in enumerate(zip(features, reports, strict=True)):
+        (value, low, high), counts = report.loc["lift"], report["value"]
+        found, flagged = counts["true_positive"], counts["true_positive"] + counts["false_positive"]
+        ax.barh(place, value, 0.55, color=colour_of(feature._family), alpha=0.75)
+        ax.plot([low, high], [place, place], "k|-", linewidth=1.2)
+        note = f"{value:.1f}×: {amount(found)} of {amount(flagged)}"
+        note = note if np.isfinite(value) else f"flags {amount(flagged)} rows"
+        ax.annotate(note, (1.01, place), xycoords=("axes fraction", "data"), va="center")
+    ax.axvline(1, **_GUIDE)
+    ax.set_yticks(range(len(labels)), labels)
+    ax.set(xlim=(0, None), ylim=(len(labels) - 0.5, -0.5))
+    counts = reports[0]["value"]
+    prevalence = (counts["true_positive"] + counts["false_negative"]) / counts.iloc[:4].sum()
+    ax.set_xlabel(f"Times the overall rate of {prevalence:.1%}, with 95% intervals")
+    ax.set_title(for_plot(f"Lift of {_target(features[0])}"), loc="left")
+    ax.tick_params(axis="y", length=0)
+    ax.spines[["top", "right"]].set_visible(False)
+    return ax
+
+
+def _as_rules(given: Any) -> list[Feature]:
+    if isinstance(given, SearchResult | Frontier):
+        return list(given.features)
+    if isinstance(given, Feature):
+        return [given]
+    if isinstance(given, str) or not isinstance(given, Iterable):
+        raise TypeError(f"Expected a rule, a result or a list of rules, not {given!r}.")
+    return [rule for each in given for rule in _as_rules(each)]
+
+
+def _target(feature: Feature) -> str:
+    return wording.outcomes(feature._classes, positive_first=True)[0]
+
+
+def _wrapped(feature: Feature, width: int) -> str:
+    """Where the rule flags the positive class. A line breaks between conditions if it can."""
+    formula = wording.formula(feature)
+    text = (f"NOT ({formula})" if feature.inverted else formula) + " [not proved]" * (
+        not feature.exact
+    )
+    keyword, lines = f" {feature._family.title} ", [""]
+    for part in text.replace(keyword, f"\0{keyword}").split("\0"):
+        if lines[-1] and len(lines[-1] + part) > width:
+            lines.append("")
+        lines[-1] += part
+    wrapped = "\n".join(textwrap.fill(line.strip(), width) for line in lines)
+    return for_plot(" " * wrapped.startswith("_") + wrapped)  # a legend skips labels like _x
