@@ -1,13 +1,27 @@
 import re
 from pathlib import Path
 
+from matplotlib import pyplot
+
 ROOT = Path(__file__).parents[1]
 
 
 def test_the_example_prints_what_it_says(capsys):
     example = re.search(r"```python\n(.*?)```", (ROOT / "README.md").read_text(), re.DOTALL)[1]
     exec(example)
-    assert f"# {capsys.readouterr().out}" == example.splitlines(keepends=True)[-1]
+    said = [line.removeprefix("# ") for line in example.splitlines() if line.startswith("# ")]
+    assert said
+    assert capsys.readouterr().out.splitlines() == said
+
+
+def test_the_page_on_rules_runs_and_shows_what_it_prints(capsys, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    page, names = (ROOT / "docs/rules.md").read_text(encoding="utf-8"), {}
+    for code, shown in re.findall(r"```python\n(.*?)```(?:\s+```text\n(.*?)```)?", page, re.DOTALL):
+        exec(code, names)
+        assert capsys.readouterr().out == shown
+    pyplot.close("all")
+    assert "rules" in names
 
 
 def test_every_link_in_the_manual_leads_to_a_file():

@@ -20,7 +20,7 @@ from .._reading import cells
 from .._reading.table import FileCells, find_column
 from .._rules import kinds, wording
 from .._spelling import setting
-from .._text import amount, for_terminal, warn
+from .._text import amount, warn
 
 PREDICTION = "prediction"
 
@@ -136,7 +136,9 @@ def _report(
     parts = []
     for rank, (rule, rows) in enumerate(zip(result.features, flagged, strict=True), 1):
         title = f"Rule {rank}" if len(flagged) > 1 else "The rule"
-        lines = [f"{title} flags {rows.sum():,} of {len(rows):,} rows:", for_terminal(str(rule))]
+        title += "" if rule.exact else ", which is not proved best,"
+        lines = [f"{title} flags {rows.sum():,} of {len(rows):,} rows."]
+        lines += wording.rule_in_sentences(rule)[:-1]  # the last is about the searched rows
         if len(labelled):
             weights = weight and as_weights(labelled[find_column(weight, list(table))], labelled)
             lines += _figures(rule, labelled, labelled[target], weights)
@@ -155,7 +157,7 @@ def _figures(rule: Feature, table: pd.DataFrame, labels: pd.Series, weights: Any
             f"report, add {setting('ignore', labels.name)}."
         ) from None
     found, wrong, missed = (amount(count) for count in report["value"][:3])
-    lines = [f"It finds {found}, misses {missed}, and wrongly flags {wrong}."]
+    lines = [f"Here it finds {found}, misses {missed}, and wrongly flags {wrong}."]
     for name in ("precision", "recall", "specificity", "lift"):
         value, low, high = (f"{n:.2f}" if name == "lift" else f"{n:.1%}" for n in report.loc[name])
         if report.loc[name].notna().all():

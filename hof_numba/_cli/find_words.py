@@ -8,7 +8,7 @@ import numpy as np
 from .._rules import summary, wording
 from .._rules.metric import METRICS, Metric
 from .._rules.score import Confusion
-from .._text import amount, counted, for_terminal, paragraph
+from .._text import amount, counted, paragraph
 from .trials import Trial, Trials
 
 
@@ -28,7 +28,7 @@ def report(trials: Trials, flags: Namespace) -> str:
 
 def _verdict(trials: Trials) -> str:
     result = trials.result
-    if summary.beats_baseline(result) or result._scope is None:
+    if result._scope is None or summary.beats_baseline(result, result._scope):
         return ""
     exact = all(trial.is_proved for trial in trials.each)
     kind = "rule" if len(trials.each) > 1 else result.best._family.title
@@ -99,7 +99,7 @@ def _later_rules(trials: Trials) -> str:
         lines = [title, *wording.rule_in_sentences(feature), summary.what_it_adds(feature._added)]
         parts.append("\n  ".join(lines))
     if parts and result._scope:
-        parts.append(summary.later_rules_in_words(result._scope))
+        parts.append(paragraph(" ".join(summary.later_rules_in_words(result, result._scope))))
     return "\n\n".join(parts)
 
 
@@ -115,8 +115,9 @@ def _other_family(trial: Trial, trials: Trials, metric: Metric) -> str:
             held_out = [f"not cross-validated: {trial.remark}"]
         line = metric.text(best.score) + f" ({', '.join(held_out)})" * bool(held_out)
         line += ", proved: " if best.exact else ", NOT PROVED: "
+        terms = [wording.condition_in_a_sentence(each, False) for each in best.conditions]
         is_same = best.order == 1 and best.conditions == trials.result.best.conditions
-        line += "the same condition" if is_same else for_terminal(wording.formula(best))
+        line += "the same condition" if is_same else best._family.formula(best._family.title, terms)
     return f"Best {trial.family.title}: {line}"
 
 

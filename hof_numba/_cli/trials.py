@@ -89,8 +89,8 @@ class Trials:
         rules = [(trial.result.best, trial) for trial in self.each if trial.result]
         if not rules:
             failures = sorted(self.each, key=lambda trial: trial.is_proved)
-            others = ", ".join(trial.family.title for trial in failures[1:])
-            also = f" Nothing was found among {others} either." * bool(others)
+            others = " or ".join(trial.family.title for trial in failures[1:])
+            also = f" No {others} was found either." * bool(others)
             raise ValueError(f"{failures[0].failure}{also}")
         merits = [rule.score - self._options["penalty"] * rule.order for rule, _ in rules]
         best = [pair for pair, m in zip(rules, merits, strict=True) if not is_above(max(merits), m)]

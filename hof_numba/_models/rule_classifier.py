@@ -10,7 +10,7 @@ from sklearn.base import ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
 
 from .._estimators import TableEstimator, read_classes, read_y
-from .._inputs import as_weights, listed, rows_of
+from .._inputs import as_weights, listed
 from .._search.cuts.verbs import find_rules
 
 
@@ -162,7 +162,7 @@ class RuleClassifier(ClassifierMixin, TableEstimator):
         X : DataFrame or array
             A raw table: numbers, text, categories and dates, with or without gaps.
         y : Series or array
-            One label for each row, of two classes.
+            One label for each row, of two classes. Rows are matched by position.
         sample_weight : array, optional
             A weight of k counts as that many copies of the row.
 
@@ -187,18 +187,18 @@ class RuleClassifier(ClassifierMixin, TableEstimator):
         >>> print(hof.RuleClassifier().fit(X, y).rule_)
         if age > 50 then yes, else no
         """
-        rows = rows_of(X, self._first_table(X))
+        # Rows match by position: scikit-learn's permutation test shuffles y with its index.
+        rows = np.empty((len(self._first_table(X)), 0))
         labels = read_y(y, rows)
-        counted = slice(None) if sample_weight is None else as_weights(sample_weight, rows) > 0
-        _, classes = read_classes(labels.to_numpy(), rows, counted)
+        weights = None if sample_weight is None else as_weights(sample_weight, rows)
+        _, classes = read_classes(labels, rows, slice(None) if weights is None else weights > 0)
         if len(classes) > 2:
             raise ValueError(
                 f"Only binary classification is supported, but y has {listed(classes)}. To set "
                 "one class against the rest, pass y == that class, or use OneVsRestClassifier."
             )
-        # A Series made here has no index of the caller's to line up.
         labels = labels.set_axis(X.index) if isinstance(X, pd.DataFrame) else labels
-        self.result_ = find_rules(X, labels, sample_weight=sample_weight, **self.get_params())
+        self.result_ = find_rules(X, labels, sample_weight=weights, **self.get_params())
         self.rule_, self.classes_ = self.result_.best, classes
         return self
 

@@ -45,6 +45,9 @@ def fields_from(
     """`features` has what version 1 holds of each of the `items`."""
     metric = stored.read("score", _metric, "the name of a score")
     features = tuple(_whole(*pair, metric) for pair in zip(features, items, strict=True))
+    for key in ("order_range", "n_ties"):
+        if not stored.is_null(key):
+            stored.refuse(key, "null")
     upper_bound = _score(stored, "upper_bound")
     if upper_bound < features[0].score or (features[0].exact and upper_bound > features[0].score):
         stored.refuse("upper_bound", "the best score, or above it if that is not proved")

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
-from .._spelling import option
+from .._spelling import option, setting
 from .._text import amount, for_html
 from . import wording
 from .feature import Feature
@@ -64,22 +64,21 @@ def headlines(result: "SearchResult", scope: Scope) -> list[str]:
         f"{wording.score_in_words(best.score, measure)}, "
         f"against {measure.text(result.baseline)} for a constant answer."
     ]
-    if not beats_baseline(result):
+    if not beats_baseline(result, scope):
         lines.insert(0, none_beats_baseline(title, result, scope, best.exact))
     return lines
 
 
-def beats_baseline(result: "SearchResult") -> bool:
-    return is_above(result.best.score, result.baseline)
+def beats_baseline(result: "SearchResult", scope: Scope) -> bool:
+    return is_above(result.best.score - scope.penalty * result.best.order, result.baseline)
 
 
 def none_beats_baseline(kind: str, result: "SearchResult", scope: Scope, exact: bool) -> str:
-    """A longer rule may do a little better than the winner, so the penalty is part of the claim."""
     measure = result.best._measure
     verdict = wording.none_beats_baseline(kind, measure, exact)
-    verdict += " by more than its penalty." if scope.has_penalty else "."
+    verdict += " by more than its penalty." if scope.penalty else "."
     advice = {
-        "accuracy": f"For a rare class, try another {option('score')}, such as 'f1'.",
+        "accuracy": f"For a rare class, try {setting('score', 'f1')}.",
         "recall": f"To flag every row is perfect by recall, so set {option('min_precision')}.",
         "specificity": f"To flag no row is perfect by specificity, so set {option('min_recall')}.",
     }
@@ -97,8 +96,9 @@ def what_it_finds(feature: Feature) -> str:
 
 
 def what_it_adds(added: tuple[float, float]) -> str:
-    found, wrong = map(amount, added)
-    return f"Beyond the rules above, it finds {found} and wrongly flags {wrong}."
+    found, wrong = added
+    words = f"Beyond the rules above, it finds {amount(found)} and wrongly flags {amount(wrong)}"
+    return words + (f": precision {found / (found + wrong):.1%}." if found + wrong else ".")
 
 
 def footnotes(result: "SearchResult", scope: Scope) -> list[str]:
@@ -112,7 +112,7 @@ def footnotes(result: "SearchResult", scope: Scope) -> list[str]:
     if scope.has_penalty:
         lines.append(penalty_in_words(scope))
     if len(result.features) > 1:
-        lines.append(later_rules_in_words(scope))
+        lines += later_rules_in_words(result, scope)
     if not result.exact:
         lines.append(
             "Time ran out before the list was proved. " * best.exact + how_to_get_a_proof()
@@ -124,10 +124,26 @@ def penalty_in_words(scope: Scope) -> str:
     return f"A condition must add more than {scope.penalty:g} to the score ({option('penalty')})."
 
 
-def later_rules_in_words(scope: Scope) -> str:
-    if scope.distinct == "rows":
-        return "Each later rule was sought on the rows that no earlier one flags."
-    return "Each later rule was sought among the columns that no earlier one uses."
+def later_rules_in_words(result: "SearchResult", scope: Scope) -> list[str]:
+    if scope.distinct == "columns":
+        return ["Each later rule was sought among the columns that no earlier one uses."]
+    lines = ["Each later rule was sought on the rows that no earlier one flags."]
+    # Such a rule is right for the rows that were left, but a reader would take it for a segment.
+    ranks = [str(i) for i, feature in enumerate(result.features, 1) if _adds_poor_rows(feature)]
+    if ranks:
+        lines.append(
+            f"What is added by rule {', '.join(ranks)} has a lower rate than the whole table. "
+            f"For richer segments, try {setting('score', 'f1')}, or {option('min_precision')}."
+        )
+    return lines
+
+
+def _adds_poor_rows(feature: Feature) -> bool:
+    if feature._added is None:
+        return False
+    (found, wrong), counts = feature._added, feature._confusion
+    positive = counts.true_positive + counts.false_negative
+    return found * sum(counts) < positive * (found + wrong)
 
 
 def how_to_get_a_proof() -> str:

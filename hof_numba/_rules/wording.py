@@ -88,7 +88,9 @@ def outcomes(classes: Classes, positive_first: bool) -> tuple[str, str]:
 
 def outcomes_in_a_sentence(classes: Classes, positive_first: bool) -> tuple[str, str]:
     first, second = _both_classes(classes, positive_first, value_in_a_sentence)
-    return for_terminal(f"{classes.name} is {first}"), for_terminal(second)
+    return for_terminal(
+        f"{'y' if classes.name is None else classes.name} is {first}"
+    ), for_terminal(second)
 
 
 def _both_classes(classes: Classes, positive_first: bool, word: Any) -> tuple[str, str]:
@@ -187,8 +189,9 @@ def rule_in_html(feature: "Feature") -> str:
 
 
 def rule_in_sentences(feature: "Feature", of_bits: Sequence["Condition"] = ()) -> list[str]:
-    """Lines that end with what the rule finds. A rule on bits needs each searched bit's meaning."""
-    conditions = feature._conditions or [of_bits[place] for place in feature._layout.positions]
+    """Lines that end with what the rule finds. `of_bits` has the meaning of each searched bit."""
+    places = feature._layout.positions
+    conditions = [of_bits[place] for place in places] if of_bits else feature.conditions
     facts = zip(conditions, feature.negated, feature._needless, strict=True)
     items = [
         condition_in_a_sentence(condition, negated) + " (adds nothing)" * needless

@@ -135,7 +135,7 @@ class _Scale:
             condition = feature.conditions[i]
             if condition.operator in (">", "<=") and not condition.levels:
                 is_below = (answer != (condition.operator == ">"))[ranks[in_order] < column.n_ranks]
-                cuts[is_below.sum() / n] = wording.value_text(condition.value)
+                cuts[is_below.sum() / n] = f"cut at {wording.value_text(condition.value)}"
         return cls(
             wording.column_names(feature)[numbers[0]],
             (np.argsort(in_order) + 0.5) / n,

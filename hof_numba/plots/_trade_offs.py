@@ -18,7 +18,9 @@ from .._rules.score import Confusion
 from .._text import amount, for_plot
 from ._style import axes_or_new, colour_of, look_of
 
-_GUIDE = {"color": "#888888", "linestyle": "--", "linewidth": 1, "zorder": 1}
+_RING: dict[str, Any] = {"color": "black", "marker": "o", "markersize": 9, "fillstyle": "none"}
+_RING |= {"linestyle": "", "clip_on": False, "gid": "rule"}
+_GUIDE: dict[str, Any] = {"color": "#888888", "linestyle": "--", "linewidth": 1, "zorder": 1}
 
 
 def frontier(
@@ -62,7 +64,7 @@ def frontier(
             f"curve must come from hof_numba.frontier, not be a {type(curve).__name__}."
         )
     rules, family, is_roc = _as_rules(marked), FAMILIES[curve._family], kind == "roc"
-    ax = axes_or_new(ax, 6, 4.4 + 0.35 * len(rules))
+    ax = axes_or_new(ax, 6, 5.2 + 0.35 * len(rules))
 
     def point(counts: Confusion) -> tuple[float, float]:
         if is_roc:
@@ -83,11 +85,8 @@ def frontier(
 
     for number, rule in enumerate(rules, 1 + sum(line.get_gid() == "rule" for line in ax.lines)):
         spot = point(rule._confusion)
-        ax.plot(
-            *spot, "o", color="black", markersize=9, fillstyle="none", clip_on=False, gid="rule"
-        )
-        ax.annotate(str(number), spot, (7, -13), textcoords="offset points", weight="bold")
-        ax.plot([], [], "k", marker=f"$\\bf{number}$", linestyle="", label=_wrapped(rule, 70))
+        ax.plot(*spot, label=f"{number}: {_wrapped(rule, 70)}", **_RING)
+        ax.annotate(str(number), spot, (7, -13) if is_roc else (7, 7), textcoords="offset points")
     recall = "Recall: positive rows that are flagged"
     ax.set_xlabel("Negative rows that are flagged" if is_roc else recall)
     ax.set_ylabel(recall if is_roc else "Precision: flagged rows that are positive")
@@ -186,5 +185,4 @@ def _wrapped(feature: Feature, width: int) -> str:
         if lines[-1] and len(lines[-1] + part) > width:
             lines.append("")
         lines[-1] += part
-    wrapped = "\n".join(textwrap.fill(line.strip(), width) for line in lines)
-    return for_plot(" " * wrapped.startswith("_") + wrapped)  # a legend skips labels like _x
+    return for_plot("\n".join(textwrap.fill(line.strip(), width) for line in lines))

@@ -2,6 +2,7 @@
 
 import itertools
 import math
+from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
@@ -32,11 +33,10 @@ def _short_number(low: float, high: float, kind: type) -> Any:
     """Of those with the most zeros at the end, the nearest to the middle."""
     middle = (Fraction(low) + Fraction(high)) / 2
     for power in itertools.count(len(str(int(max(-low, high)))), -1):
-        step = Fraction(10) ** power
-        nearest = middle // step * step, (middle // step + 1) * step
-        for cut in sorted(nearest, key=lambda cut: abs(cut - middle)):
-            if abs(cut) <= max(-low, high) * 2 and low <= kind(min(cut, Fraction(high))) < high:
-                return kind(cut)
+        steps = middle / Fraction(10) ** power
+        for n in (round(steps), math.floor(steps), math.ceil(steps)):
+            if low <= (cut := kind(Decimal(f"{n}e{power}"))) < high:
+                return cut
 
 
 def _round_time(below: Any, above: Any) -> Any:

@@ -137,7 +137,7 @@ class _RuleList:
         if self.exact:
             return (
                 f"No {rules} meets {wish}. That is proved on these rows. "
-                f"Ask for less, raise {option('max_order')}, or try another {option('family')}."
+                f"Ask for less, or raise {option('max_order')}."
             )
         return (
             f"Time ran out before any {rules} was found that meets {wish}. "

@@ -1,0 +1,158 @@
+"""`hof-numba find` and `hof-numba apply`."""
+
+import json
+import re
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.metrics import balanced_accuracy_score
+from sklearn.model_selection import StratifiedKFold, cross_val_predict
+
+import hof_numba as hof
+from hof_numba._cli import main
+
+
+@pytest.fixture
+def people():
+    rng = np.random.default_rng(0)
+    table = pd.DataFrame(
+        {
+            "age": rng.integers(20, 80, 200),
+            "smoker": rng.choice(["yes", "no"], 200),
+            "ward": rng.choice(["01", "02", "B"], 200),
+        }
+    )
+    ill = (table["age"] > 60) | (table["ward"] == "01")
+    return table.assign(state=np.where(ill ^ (rng.random(200) < 0.05), "unwell", "fine"))
+
+
+@pytest.fixture
+def run(tmp_path, capsys, monkeypatch, people):
+    """Runs a command beside `people.csv`, and gives its status, output and errors."""
+    monkeypatch.chdir(tmp_path)
+    people.to_csv("people.csv", index=False)
+
+    def run(line):
+        return main(line.split()), *capsys.readouterr()
+
+    return run
+
+
+FIND = "find people.csv --target state"
+
+
+def test_the_winner_in_words_beside_its_cross_validation(run, people):
+    status, out, err = run(FIND)
+    assert (status, err) == (0, "")
+    assert "Best rule: an OR, proved" in out
+    assert "- age is above 60\n    - ward is 01\n" in out
+    assert re.findall(r"^Best (\w+): .*cross-validated .* proved", out, re.M) == ["AND", "XOR"]
+    X, y = people.drop(columns="state"), people["state"]
+    folds = StratifiedKFold(5, shuffle=True, random_state=0)
+    held_out = balanced_accuracy_score(
+        y, cross_val_predict(hof.RuleClassifier("or"), X, y, cv=folds)
+    )
+    searched = hof.find_rules(X, y, "or").best.score
+    assert re.search(rf"balanced accuracy +{searched:.1%} +{held_out:.1%}\n", out)
+
+
+def test_the_simplest_wins_among_equals(run, people):
+    people.assign(state=people["age"] > 50).to_csv("people.csv", index=False)
+    out = run(f"{FIND} --penalty 0 --folds 0")[1]
+    assert "Best rule: a single condition, proved" in out
+    assert out.count("proved: the same condition") == 2
+    assert "ross-validat" not in out
+
+
+def test_flags_are_the_options_of_find_rules(run, people):
+    people.assign(w=np.arange(200) % 3).to_csv("people.csv", index=False)
+    flags = "--family and --score mcc --max-order 2 --penalty 0.01 --min-recall 20% --top-k 2"
+    flags += " --min-precision .5 --min-coverage .1 --distinct columns --cuts 4 --positive fine"
+    _, out, _ = run(f"{FIND} {flags} --sample-weight w --json --save rules.json")
+    assert out == Path("rules.json").read_text()
+    table = hof.read_table("people.csv")
+    y, weights = table.pop("state"), table.pop("w")
+    options = {"score": "mcc", "max_order": 2, "penalty": 0.01, "top_k": 2, "distinct": "columns"}
+    options |= {"min_recall": 0.2, "min_precision": 0.5, "min_coverage": 0.1, "cuts": 4}
+    expected = hof.find_rules(table, y, positive="fine", sample_weight=weights, **options)
+    assert hof.SearchResult.from_dict(json.loads(out)) == expected
+
+
+def test_what_is_useless_or_unproved_is_said(run, people):
+    assert "NOT PROVED" in run(f"{FIND} --time-limit 1e-9 --save rules.json")[1]
+    assert "not proved best" in run("apply rules.json people.csv")[2]
+    assert "Best AND: none meets" in run(f"{FIND} --min-recall .9 --min-precision .9")[1]
+    pd.DataFrame({"a": [0, 1] * 50, "state": [1] * 4 + [0] * 96}).to_csv("people.csv", index=False)
+    assert run(f"{FIND} --score accuracy")[1].startswith("No rule beats a constant answer")
+
+
+def test_apply_keeps_the_cells_and_adds_a_prediction(run):
+    run(f"{FIND} --save rules.json")
+    # These wards look like numbers, and no rule needs the columns that could not be read.
+    lines = ["Age;ward;note;when", "70,5;02;=1+1;01/02/2024", "30;01;-3;x", "NA;02;a,b;"]
+    Path("new.csv").write_text("\n".join(lines))
+    status, out, err = run("apply rules.json new.csv")
+    assert (status, err.splitlines()[0]) == (0, "The rule flags 2 of 3 rows.")
+    assert out.splitlines() == [
+        "Age;ward;note;when;prediction",
+        "70,5;02;'=1+1;01/02/2024;unwell",
+        "30;01;-3;x;unwell",
+        "NA;02;a,b;;fine",
+    ]
+
+
+def test_apply_reports_if_the_file_has_the_target(run, people):
+    people["state"] = people["state"].map({"unwell": "Y", "fine": "N"})
+    people.to_csv("people.csv", index=False)
+    run(f"{FIND} --family and --top-k 2 --save rules.json")
+    _, out, _ = run("apply rules.json people.csv --out labelled.csv")
+    labelled = pd.read_csv("labelled.csv", dtype={"ward": str})
+    pd.testing.assert_frame_equal(labelled[list(people)], people)
+    assert list(labelled)[4:] == ["prediction", "rule_1", "rule_2"]
+    found = ((labelled["prediction"] == "Y") & (people["state"] == "Y")).sum()
+    assert f"Here it finds {found}, " in out
+    assert out.count("95% interval") == 8
+
+
+def test_apply_reads_a_stored_rule_on_bits(run):
+    bits = pd.DataFrame({"a": [0, 0, 1, 1], "b": [0, 1, 0, 1]})
+    bits.to_csv("bits.csv", index=False)
+    result = hof.search(bits, ["yes", "no", "no", "yes"], "xor")
+    Path("rules.json").write_text(json.dumps(result.to_dict()))
+    assert run("apply rules.json bits.csv")[1].split()[1:] == [
+        "0,0,yes",
+        "0,1,no",
+        "1,0,no",
+        "1,1,yes",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        (f"{FIND} --save ./people.csv", "would write over the table"),
+        (f"{FIND} --min-recall 90", "--min-recall is a share"),
+        (f"{FIND} --min-recall 1 --min-precision 1 --save new.json", "No OR or XOR was found"),
+        (f"{FIND} --family nand", "--family must be one of"),
+        (f"{FIND} --folds 1", "--folds must be at least 2"),
+        ("apply rules.json people.csv --out people.csv", "would write over an input"),
+        ("apply rules.json people.csv --out rules.json", "would write over an input"),
+        ("apply people.csv rules.json", "is not JSON"),
+        ("apply rules.json people.csv --ignore age", "There is no column 'age'"),
+        ("apply rules.json words.csv --out new.csv", "'age' held numbers .* now holds 'old'"),
+        ("apply rules.json again.csv --out new.csv", "add --ignore prediction"),
+        ("apply rules.json coded.csv --out new.csv", "'state' does not suit the rule"),
+    ],
+)
+def test_a_refusal_names_its_cause_and_changes_no_file(run, people, line, message):
+    run(f"{FIND} --folds 0 --save rules.json")
+    people.assign(age="old").to_csv("words.csv", index=False)
+    people.assign(prediction=1).to_csv("again.csv", index=False)
+    people.assign(state=1).to_csv("coded.csv", index=False)
+    before = {path: path.read_bytes() for path in Path().iterdir()}
+    status, out, err = run(line)
+    assert (status, out) == (2, "")
+    assert re.search(message, err)
+    assert {path: path.read_bytes() for path in Path().iterdir()} == before

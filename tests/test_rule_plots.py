@@ -1,0 +1,78 @@
+"""The pictures of frontiers and rules show the figures that they are given."""
+
+import naive_cuts as naive
+import numpy as np
+import pandas as pd
+import pytest
+from matplotlib.figure import Figure
+
+import hof_numba as hof
+
+
+@pytest.fixture
+def ax():
+    return Figure(layout="constrained", figsize=(9, 7)).subplots()
+
+
+@pytest.fixture(scope="module")
+def heart():
+    return hof.datasets.load("heart")
+
+
+@pytest.mark.parametrize("kind", ["roc", "precision_recall"])
+def test_the_frontier_with_a_marked_rule(ax, heart, kind):
+    curve = hof.frontier(*heart, "or", max_order=2)
+    hof.plots.frontier(curve, kind, marked=curve.features[9], ax=ax)
+    table = curve.to_frame()
+    x, y = (
+        (1 - table.specificity, table.recall) if kind == "roc" else (table.recall, table.precision)
+    )
+    drawn = ax.lines[0].get_xydata()[slice(1, -1) if kind == "roc" else slice(None)]
+    assert drawn == pytest.approx(np.column_stack([x, y]))
+    assert ax.lines[-1].get_xydata()[0] == pytest.approx([x[9], y[9]])
+
+
+def test_lift_with_intervals(ax, heart):
+    X, y = heart
+    rules = hof.find_rules(X[:180], y[:180], score="f1", top_k=3)
+    hof.plots.lift(rules, X[180:], y[180:], ax=ax)
+    lifts = np.array([rule.report(X[180:], y[180:]).loc["lift"] for rule in rules.features])
+    assert [bar.get_width() for bar in ax.patches] == pytest.approx(lifts[:, 0])
+    assert np.array([line.get_xdata() for line in ax.lines[:3]]) == pytest.approx(lifts[:, 1:])
+
+
+@pytest.mark.parametrize("family", ["and", "or", "xor"])
+@pytest.mark.parametrize("seed", range(6))
+def test_the_shade_holds_just_the_flagged_rows(ax, seed, family):
+    X, y = naive.random_table(np.random.default_rng(seed), 90, 2)
+    curve = hof.frontier(X, y, family).features
+    rule = max(curve, key=lambda rule: len(set(rule.columns)))
+    hof.plots.rule(rule, X, y, ax=ax).figure.draw_without_rendering()
+    points = np.concatenate([dots.get_offsets() for dots in ax.collections])
+    in_shade = sum(any(p.get_bbox().contains(*point) for p in ax.patches) for point in points)
+    assert (len(points), in_shade) == (90, rule.evaluate(X).sum())
+
+
+def test_odd_names_stay_text_and_what_is_unproved_says_so(ax):
+    X = pd.DataFrame({f"$\\bad{{{n}}}$": np.arange(40) * n % 11 for n in range(1, 4)})
+    y = pd.Series(np.where((X > 2).all(axis=1), "$\\yes$", "$\\no$"), name="_$\\y$")
+    rule = hof.find_rules(X, y).best
+    hasty = hof.frontier(X, y, time_limit=1e-9)
+    for draw in (
+        lambda: hof.plots.rule(rule, X, y, ax=ax),
+        lambda: hof.plots.lift([rule, hasty.features[0]], X, y, ax=ax),
+        lambda: hof.plots.frontier(hasty, marked=rule, ax=ax),
+    ):
+        ax.clear()
+        draw().figure.draw_without_rendering()
+    assert "not proved" in ax.get_legend().get_texts()[0].get_text()
+
+
+def test_refusals(ax, heart):
+    result = hof.find_rules(*heart)
+    with pytest.raises(TypeError, match=r"one rule, such as result\.best"):
+        hof.plots.rule(result, *heart, ax=ax)
+    with pytest.raises(TypeError, match=r"must come from hof_numba\.frontier"):
+        hof.plots.frontier(result, ax=ax)
+    with pytest.raises(ValueError, match="the same class"):
+        hof.plots.lift([result, hof.find_rules(*heart, positive="absent")], *heart, ax=ax)
