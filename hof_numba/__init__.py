@@ -2,9 +2,8 @@
 
 >>> import hof_numba as hof
 >>> X, y = hof.datasets.load("heart")
->>> bits = hof.Binarizer().fit_transform(X, y)
->>> hof.search(bits, y, "or").exact
-True
+>>> print(hof.find_rules(X, y, "or", max_order=2).best)
+if vessels > 0 OR thal = 7 then disease = present, else absent
 """
 
 import lazy_loader

@@ -1,11 +1,11 @@
-"""The exact search.
+"""The exact search of bits. That of raw columns is in `cuts`, and shares only the `scheduler`.
 
 To follow one call, read these in turn:
 
 1. `verbs` has `search` and its relatives. They check `options`, and pose a `problem`.
 2. `solver` takes a problem from start to result.
 3. `planner` chooses among the `strategies`, which are the ways to visit the subsets.
-4. `scheduler` runs a strategy in short turns, on threads or other workers.
+4. `scheduler` and `subset_scheduler` run a strategy in short turns, on threads or other workers.
 5. `ranking` keeps the best subsets that are reported, and `ties` counts their equals.
 
 The planner also calls on these:

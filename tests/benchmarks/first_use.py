@@ -32,6 +32,11 @@ def run():
         assert "compiling" in said
         yield Wait("The very first `compare` of Heart, with compiling", taken, 20, memory)
 
+        code = "import hof_numba as hof; hof.find_rules(*hof.datasets.load('heart'))"
+        taken, memory, said = in_new_process(code, NUMBA_CACHE_DIR=f"{folder}/other")
+        assert "compiling" in said
+        yield Wait("The very first `find_rules` on Heart, with compiling", taken, 20, memory)
+
         main_job = waiting("`hof-numba paper`", command("paper", "--out", folder), None)
         assert main_job.memory < 1000
         yield main_job
@@ -39,6 +44,8 @@ def run():
         X.assign(income=y).to_csv(path := Path(folder) / "adult.csv", index=False)
         code = command("search", str(path), "--target", "income")
         yield waiting("`hof-numba search adult.csv --target income`", code, 10)
+        code = command("find", str(path), "--target", "income")
+        yield waiting("`hof-numba find adult.csv --target income`", code, None)
 
     taken, _ = best_time(partial(hof.search, *noise(100, 8), "and"), 200)
     yield Wait("A small search, `noise(100, 8)` AND", taken)

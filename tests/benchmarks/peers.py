@@ -130,5 +130,15 @@ def pysubgroup(path):
         return best_time(partial(best_and, table["X"], table["y"]), 1)
 
 
+def pycontree(path):
+    """The rows that the best tree of depth 3 gets right, over every cut."""
+    from pycontree import ConTree
+
+    with np.load(path) as table:
+        X, y = table["X"], table["y"].astype(int)
+    seconds, tree = best_time(lambda: ConTree(max_depth=3).fit(X, y), 2)
+    return seconds, int((tree.predict(X) == y).sum())
+
+
 if __name__ == "__main__":
     print(json.dumps(globals()[sys.argv[1]](*json.loads(sys.argv[2]))))

@@ -7,7 +7,7 @@ import importlib
 import sys
 from pathlib import Path
 
-PARTS = ["searches", "features", "scaling", "first_use", "explorers", "limits"]
+PARTS = ["searches", "raw_tables", "features", "scaling", "first_use", "explorers", "limits"]
 
 if __name__ == "__main__":
     sys.path.append(str(Path(__file__).parents[1]))  # for the tests' tables

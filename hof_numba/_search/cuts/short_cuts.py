@@ -1,6 +1,5 @@
 """A short value that parts two neighbours: at least the one below, and less than the one above."""
 
-import itertools
 import math
 from decimal import Decimal
 from fractions import Fraction
@@ -8,6 +7,8 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+
+_MOST_DIGITS = 21  # more than any 64-bit number has
 
 
 def short_cut(below: Any, above: Any) -> Any:
@@ -32,11 +33,13 @@ def _short_float(below: np.floating, above: np.floating) -> float:
 def _short_number(low: float, high: float, kind: type) -> Any:
     """Of those with the most zeros at the end, the nearest to the middle."""
     middle = (Fraction(low) + Fraction(high)) / 2
-    for power in itertools.count(len(str(int(max(-low, high)))), -1):
+    highest = Decimal(max(-low, high)).adjusted() + 1
+    for power in range(highest, highest - _MOST_DIGITS, -1):
         steps = middle / Fraction(10) ** power
         for n in (round(steps), math.floor(steps), math.ceil(steps)):
             if low <= (cut := kind(Decimal(f"{n}e{power}"))) < high:
                 return cut
+    return low
 
 
 def _round_time(below: Any, above: Any) -> Any:
