@@ -1,6 +1,7 @@
 """`find_rules` and `frontier` are exact: against a brute force, and a separate program."""
 
 import itertools
+import threading
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from pathlib import Path
@@ -188,12 +189,15 @@ def test_a_search_that_is_cut_short_says_so_and_bounds_the_truth(monkeypatch, fa
     X, y = naive.random_table(np.random.default_rng(seed), 60, 4)
     options = {"score": "f1", "penalty": 0, "max_order": 2, "n_jobs": 1}
     truth, were_exact = hof.find_rules(X, y, family, **options).best.score, []
-    for n_looks in (20, 40, 80, 160, 320, 10**9):
+
+    def cut_short(n_looks, **changes):
         looks = itertools.count()
-        monkeypatch.setattr(
-            scheduler.Scheduler, "_is_due", lambda _, n=n_looks - 20, c=looks: next(c) >= n
-        )
-        result = hof.find_rules(X, y, family, **options)
+        monkeypatch.setattr(scheduler.Scheduler, "_is_due", lambda _: next(looks) >= n_looks)
+        return hof.find_rules(X, y, family, **options | changes)
+
+    for n_looks in (0, 20, 60, 140, 300, 10**9):
+        result, penalised = cut_short(n_looks), cut_short(n_looks, penalty=0.1)
+        assert penalised.exact or truth <= penalised.upper_bound
         assert result.best.score <= truth <= result.upper_bound
         assert result.best.exact == result.exact == ("not proved" not in str(result.best))
         assert not result.exact or result.best.score == truth
@@ -231,3 +235,18 @@ def test_neither_threads_nor_processes_change_the_result(monkeypatch):
 def test_progress_is_shown_when_asked_for(capsys):
     hof.find_rules(*hof.datasets.load("heart"), "or", progress=True)
     assert "best balanced accuracy so far" in capsys.readouterr().err
+
+
+@pytest.mark.usefixtures("tiny_turns")
+def test_ctrl_c_leaves_no_thread_behind(monkeypatch):
+    X, y = hof.datasets.load("sonar")
+    threads, looks = threading.active_count(), itertools.count()
+
+    def interrupt_once_threads_run(_):
+        if threading.active_count() > threads and next(looks) > 50:
+            raise KeyboardInterrupt
+
+    monkeypatch.setattr(scheduler.Scheduler, "_is_due", interrupt_once_threads_run)
+    with pytest.raises(KeyboardInterrupt):
+        hof.find_rules(X, y, "xor", max_order=6, n_jobs=2)
+    assert threading.active_count() == threads

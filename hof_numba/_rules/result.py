@@ -29,7 +29,8 @@ class SearchResult:
     exact : bool
         Whether the best score is proved. From `find_rules`, whether the whole list is.
     upper_bound : float
-        A score that no rule exceeds, unless its penalty would cost it the first place.
+        A score that no rule exceeds. If the winner is proved, this is its score, which a longer
+        rule may exceed by no more than its penalty.
 
     Examples
     --------

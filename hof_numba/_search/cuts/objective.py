@@ -12,7 +12,8 @@ from ..._kernels.bitsets import Integers
 from ..._rules.metric import METRICS, ROUNDING, Floats, Metric
 from ..._rules.scope import Scope
 
-_MOST_STEPS_IN_DIGITS = 11  # finer steps would take longer to work out than they save
+# Coarse steps let through rules that do not matter, and fine ones take long to work out.
+_USUAL_STEPS, _MOST_ROWS_FOR_A_STEP = 2048, 32
 _MOST_HALVINGS = 24
 _GRID = 17  # on each side of the square on which a user's score is checked
 
@@ -26,6 +27,7 @@ class Objective:
     positive: int  # the weight of each class
     negative: int
     unit: float  # a weight of 1, in the caller's scale
+    n_rows: int
 
     def score(self, true: Any, false: Any) -> Floats:
         """Where the function has no value, as for 0 / 0, the score is the worst."""
@@ -72,7 +74,8 @@ class Objective:
 
         `is_wanted` must hold for more true and fewer false positives too, so bisection finds it.
         """
-        shift = max(0, self.positive.bit_length() - _MOST_STEPS_IN_DIGITS)
+        most_steps = max(_USUAL_STEPS, self.n_rows // _MOST_ROWS_FOR_A_STEP)
+        shift = (self.positive // most_steps).bit_length()
         steps = np.arange((self.positive >> shift) + 1)
         true = np.minimum(((steps + 1) << shift) - 1, self.positive)
         wanted, unwanted = np.full(len(true), -1), np.full(len(true), self.negative + 1)

@@ -48,8 +48,8 @@ class CutScheduler(Scheduler[CutJob]):
             self._incumbents.add([self._found(hit) for hit in report.hits.tolist()])
         if not report.piece.is_over:
             job.waiting.append(report.piece)
-        if self.progress and self.main_job:
-            self.progress.update(self.main_job.share_of_tree)
+        if self.progress and job is self.main_job:
+            self.progress.update(job.share_of_tree)
 
     def _found(self, hit: list[int]) -> Found:
         chains = [self._chains[place] for place in hit[CONDITIONS::2]]

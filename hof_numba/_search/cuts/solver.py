@@ -1,5 +1,6 @@
 """One question, from start to result."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -34,7 +35,7 @@ class Question:
     def objective(self, weights: Integers) -> Objective:
         """On the rows with these signed weights."""
         unit = float(self.table.target.unit)
-        return Objective(self.metric, self.scope, *_by_class(weights), unit)
+        return Objective(self.metric, self.scope, *_by_class(weights), unit, len(weights))
 
 
 def _by_class(signed_weights: Integers) -> tuple[int, int]:
@@ -89,7 +90,7 @@ class _RuleList:
         self._is_flagged: NDArray[np.bool_] = np.zeros(len(table.weights), bool)
 
     def add_first(self, deadline: Deadline) -> float:
-        """Return a score that no rule exceeds, unless its penalty would cost it the win."""
+        """Return its score if it is proved, and otherwise a score that no rule exceeds."""
         rule, best_cases = self._search(self._question.table.weights, self.whole, deadline)
         if rule is None:
             error = NoRuleError(self._why_there_is_none())
@@ -97,7 +98,8 @@ class _RuleList:
             raise error
         self._add(rule)
         self.goes_on = _beats_baseline(rule, self.whole)
-        return float(self.whole.score(*np.array([rule[:2], *best_cases]).T).max())
+        score = self.features[0].score
+        return max(score, _upper_bound(rule, best_cases, self.whole)) if best_cases else score
 
     def add_next(self, deadline: Deadline) -> None:
         weights = self._question.table.weights
@@ -147,3 +149,11 @@ class _RuleList:
 
 def _beats_baseline(rule: Found, objective: Objective) -> bool:
     return is_above(objective.score(rule.true, rule.false).item(), objective.baseline())
+
+
+def _upper_bound(best: Found, best_cases: list[tuple[int, int]], objective: Objective) -> float:
+    """A rule is still unseen, or it has lost to the best. Then it may lead by its penalty."""
+    scope, unseen = objective.scope, objective.score(*np.array(best_cases).T).max()
+    lead = scope.penalty and scope.penalty * ((scope.max_order or math.inf) - best.order)
+    beaten = objective.score(best.true, best.false).item() + lead
+    return float(min(max(unseen, beaten), objective.score(objective.positive, 0).item()))

@@ -1,6 +1,5 @@
 """Branch and bound over spans of cuts, in pieces that can pause, split and run side by side."""
 
-import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -13,6 +12,8 @@ from ..._kernels.staircase import Staircase
 from ..._kernels.vectors import aligned_empty
 from ..strategies.base import SPLITS_AFTER_A_TURN, Piece, new_turn
 from .layout import Layout
+
+_SHARE_BY_ROOT = 0.25  # of the work, as the progress bar guesses it; the rest goes by tuples
 
 
 class SpanReport(NamedTuple):
@@ -93,14 +94,23 @@ class SpanBranching:
         return Halves(self._empty_spans(n_spans), bounds, rule, halved, self._empty_sets(2))
 
     def _share(self, piece: Piece, order: int) -> float:
-        """Roughly what part of the tuples of spans is left in the piece."""
-        left = sum(
-            math.comb(piece.stop[level], order - level)
-            - math.comb(piece.cursor[level], order - level)
-            for level in piece.open_levels()
-            if level < order
-        )
-        return left / max(1, math.comb(self.n_roots, order))
+        """Roughly what part of the work is left in the piece."""
+
+        def done_before(root: int) -> float:
+            # Later roots have more tuples under them, but more of those are pruned.
+            place = min(1, root / max(1, self.n_roots))
+            return _SHARE_BY_ROOT * place + (1 - _SHARE_BY_ROOT) * place**order
+
+        if piece.is_over:
+            return 0.0
+        root, left = int(piece.cursor[0]), 0.0
+        if order > 1 and 1 in piece.open_levels():
+            left = (
+                (done_before(root) - done_before(root - 1))
+                * (piece.stop[1] - piece.cursor[1])
+                / root
+            )
+        return left + done_before(max(root, piece.stop[0])) - done_before(root)
 
     def best_case(self, piece: Piece) -> tuple[int, int]:
         """True and false positives that no rule left in a piece of `everything` beats."""
