@@ -3,7 +3,7 @@
 >>> import hof_numba as hof
 >>> X, y = hof.datasets.load("heart")
 >>> print(hof.find_rules(X, y, "or", max_order=2).best)
-if vessels > 0 OR thal = 7 then disease = present, else absent
+if oldpeak > 2 OR thal != 3 then disease = present, else absent
 """
 
 import lazy_loader

@@ -31,11 +31,17 @@ def _from_polars(column: Any) -> pd.Series:
     """Polars' own `to_pandas` needs PyArrow, which its users may not have."""
     if type(column.dtype).__name__ == "Enum":
         values = pd.Categorical(column.to_list(), column.dtype.categories.to_list(), ordered=True)
+    elif column.dtype.is_integer() and column.null_count() and _outgrows_floats(column):
+        values = pd.array(column.to_list())
     else:
         values = column.to_numpy()
     series = pd.Series(values, name=column.name or None)
     zone = getattr(column.dtype, "time_zone", None)
     return series.dt.tz_localize("UTC").dt.tz_convert(zone) if zone else series
+
+
+def _outgrows_floats(integers: Any) -> bool:
+    return max(integers.max() or 0, -(integers.min() or 0)) > 2**53
 
 
 def _needs_numpy(dtype: Any) -> bool:

@@ -116,6 +116,16 @@ def test_apply_reports_if_the_file_has_the_target(run, people):
     assert out.count("95% interval") == 8
 
 
+def test_apply_on_cells_that_could_be_misread(run):
+    Path("t.csv").write_text("region,member,y\n" + "NA,yes,1\nEU,yes,0\nAS,yes,0\nNA,no,0\n" * 3)
+    assert "--out CSV '--missing=?'" in run("find t.csv --target y --missing ? --save r.json")[1]
+    assert "flags 3 of 12" in run("apply r.json t.csv")[2]
+    Path("t.csv").write_text("region,member\nNA,\nEU,\n")
+    assert "'member' is empty" in run("apply r.json t.csv --header")[2]
+    Path("t.csv").write_text("region,member\nNA,yes\nEU,maybe\n")
+    assert "has 'maybe' in row 2" in run("apply r.json t.csv --header")[2]
+
+
 def test_apply_reads_a_stored_rule_on_bits(run):
     bits = pd.DataFrame({"a": [0, 0, 1, 1], "b": [0, 1, 0, 1]})
     bits.to_csv("bits.csv", index=False)
@@ -139,6 +149,7 @@ def test_apply_reads_a_stored_rule_on_bits(run):
         (f"{FIND} --folds 1", "--folds must be at least 2"),
         ("apply rules.json people.csv --out people.csv", "would write over an input"),
         ("apply rules.json people.csv --out rules.json", "would write over an input"),
+        ("apply rules.json people.csv --out new.xlsx", "writes plain CSV"),
         ("apply people.csv rules.json", "is not JSON"),
         ("apply rules.json people.csv --ignore age", "There is no column 'age'"),
         ("apply rules.json words.csv --out new.csv", "'age' held numbers .* now holds 'old'"),

@@ -9,7 +9,7 @@ import pytest
 from test_safe_anywhere import run
 
 import hof_numba as hof
-from hof_numba._cli import main, question
+from hof_numba._cli import labelled, main
 from hof_numba._runtime import memory
 
 REFUSAL = r"would take 256\.0 MiB, and the limit is half .*, 50\.0 MiB"
@@ -59,7 +59,7 @@ except ValueError as refusal:
 
 
 def test_running_out_is_one_line_and_status_2(monkeypatch, capsys):
-    monkeypatch.setattr(question, "read_table", lambda *_, **__: bytearray(2**62))
+    monkeypatch.setattr(labelled, "read_table", lambda *_, **__: bytearray(2**62))
     assert main(["search", "table.csv", "--target", "y"]) == 2
     (line,) = capsys.readouterr().err.splitlines()
     assert line.startswith("hof-numba: error: Memory ran out.")

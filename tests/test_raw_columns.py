@@ -49,6 +49,12 @@ def only_rule(values, y=LOW_AND_HIGH, **options):
         (DAYS.to_period("D"), "x > 2024-01-03"),
         (DAYS.tz_localize("Europe/Paris"), "x > 2024-01-03"),
         (DAYS[0] + pd.to_timedelta([1, 61, 130, 200], "min"), "x > 2024-01-01 02:00:00"),
+        (DAYS[0] + pd.to_timedelta([1, 23.5, 33, 40], "h"), "x > 2024-01-01 23:30:00"),
+        (DAYS[0] + pd.to_timedelta([-5, 0, 9, 40], "h"), "x > 2024-01-01 01:00:00"),
+        (
+            [datetime.datetime.fromisoformat(f"2024-0{n}-01T09:00+0{n}:00") for n in range(1, 5)],
+            "x > 2024-02-01 09:00:00+02:00",
+        ),
         (pd.to_timedelta([1, 20, 30, 50], "h"), "x > 1 days 00:00:00"),
         ([datetime.time(hour) for hour in (1, 9, 12, 20)], "x > 09:00:00"),
         (pd.Categorical(SIZES, SIZES, ordered=True), "x > M"),
@@ -117,6 +123,11 @@ def test_pandas_polars_and_arrays_give_one_rule():
         assert (rule.predict(X) == y).all()
 
 
+def test_large_polars_integers_stay_exact_beside_a_gap():
+    X = pl.DataFrame({"x": [None, *range(2**60, 2**60 + 4)]})
+    assert hof.find_rules(X, [0, 0, 0, 1, 1]).accuracy == 1
+
+
 def test_identifiers():
     X = pd.DataFrame({"ticket": [f"T{n}" for n in range(30)], "age": np.arange(30) % 7})
     y = np.arange(30) < 10
@@ -142,6 +153,8 @@ def test_one_class_against_the_rest():
         ({"score": lambda tp, fp, fn, tn: fp + 5 * fn}, "gets worse .* minus sign"),
         ({"score": lambda tp, fp, fn, tn: tp + fp}, "gets worse .* false positives fall"),
         ({"score": lambda tp, fp, fn, tn: 1.0}, "must take four arrays"),
+        ({"score": lambda truth, guess: 1.0}, "must take four arrays"),
+        ({"score": lambda tp, fp, fn, tn: tp if fp else 0}, "use numpy.where"),
         ({"max_order": 0}, "max_order must be at least 1"),
         ({"penalty": -1}, "penalty must be finite and at least 0"),
         ({"penalty": float("nan")}, "penalty must be finite"),
@@ -201,6 +214,13 @@ def test_later_rules_show_the_whole_table_and_what_they_add():
     assert table[["true_positive", "false_positive"]].to_numpy().tolist() == [[6, 0], [5, 1]]
     assert table["added_true_positive"].tolist() == [6, 3]
     assert "Beyond the rules above, it finds 3 and wrongly flags 1" in repr(result)
+    assert "Precision alone favours tiny rules" in repr(result)
+
+
+def test_a_later_rule_that_adds_only_poor_rows_is_pointed_out():
+    X, y = hof.datasets.load("heart")
+    assert "What rule 3 adds has a lower rate" in repr(hof.find_rules(X, y, top_k=3))
+    assert "lower rate" not in repr(hof.find_rules(X, y, top_k=3, min_precision=0.6))
 
 
 def test_names_stay_text_in_jupyter():

@@ -61,6 +61,7 @@ def test_a_models_features_are_its_rules_on_raw_rows(seed, missing):
     weights = model.rules_["weight"].to_numpy()
     assert model.intercept_ + values @ weights == pytest.approx(model.decision_function(X))
     for rule, weight, column in zip(model.features_, weights, values.T, strict=True):
+        assert not any(rule.negated)
         assert rule.inverted == (weight < 0)
         assert rule.accuracy == (rule.predict(X) == y).mean()
         assert selected_by_sqlite(X, rule.to_sql()) == column.tolist()

@@ -44,6 +44,8 @@ def test_rules_on_bits_have_conditions_scores_reports_and_sql(family):
     for rule in hof.search(bits, y, family, negations=True, max_order=3, top_k=4).features:
         assert selected_by_sqlite(bits, rule.to_sql()) == rule.evaluate(bits).tolist()
         assert [condition.column for condition in rule.conditions] == list(rule.columns)
+        answers = np.column_stack([condition.evaluate(bits) for condition in rule.conditions])
+        assert (rule._family.evaluate(answers) == rule.evaluate(bits)).all()
         counts = rule.report(bits, y)["value"]
         assert rule.score == (counts["true_positive"] + counts["true_negative"]) / len(y)
 
@@ -66,6 +68,8 @@ def test_every_condition_in_sql(question, if_missing, negated):
     condition = hof.Condition("x", *question, if_missing=if_missing)
     selected = selected_by_sqlite(table, condition_as_sql(condition, "x", negated))
     assert selected == (condition.evaluate(table) != negated).tolist()
+    if negation := condition._negation():
+        assert (negation.evaluate(table) != condition.evaluate(table)).all()
 
 
 def test_a_new_family_has_sql_without_writing_any():
@@ -120,13 +124,26 @@ def test_only_the_rules_own_columns_are_needed(customers, rules):
         (lambda X: X.assign(minutes=X["minutes"] > 9), "'minutes' held numbers .* True"),
         (lambda X: X.assign(plan=1), "'plan' held text .* now holds 1"),
         (lambda X: X.astype({"since": str}), "'since' held dates"),
-        (lambda X: X.assign(since=X["since"].dt.tz_localize("UTC")), "'since' cannot answer"),
+        (lambda X: X.assign(since=X["since"].dt.tz_localize("UTC")), "'since' cannot .* time zone"),
         (lambda X: X.assign(size=X["size"].cat.codes), "'size' held text"),
     ],
 )
 def test_a_missing_or_changed_column_is_an_error(customers, rules, change, message):
     with pytest.raises(ValueError, match=message):
         [rule.predict(change(customers[0])) for rule in rules.features]
+
+
+def test_bands_that_have_become_text_are_an_error():
+    bands = pd.DataFrame({"age": pd.cut([20, 35, 50, 70], [0, 30, 40, 80])})
+    with pytest.raises(ValueError, match="'age' held intervals"):
+        hof.find_rules(bands, [0, 0, 1, 1]).best.predict(bands.astype(str))
+
+
+@pytest.mark.parametrize(("before", "now"), [("gold", " Gold"), ("7", "7.0"), ("07", "7")])
+def test_another_spelling_of_a_value_gives_a_warning(before, now):
+    rule = hof.find_rules([[before], ["a"], ["b"]], [1, 0, 0]).best
+    with pytest.warns(UserWarning, match=f"is '{before}', which no row has. Some have '{now}'"):
+        rule.predict([[now], ["a"]])
 
 
 def test_the_report_has_wilsons_intervals(customers, rules):

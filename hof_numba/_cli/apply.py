@@ -23,6 +23,7 @@ from .._spelling import setting
 from .._text import amount, warn
 
 PREDICTION = "prediction"
+_NOT_CSV = ".xlsx", ".xls", ".gz", ".zip", ".parquet", ".json"
 
 # What a spreadsheet would run as a formula. A sign before a plain number is harmless.
 _FORMULA = re.compile(r"\s*([=@]|[-+].*[A-Za-z(])", re.DOTALL)
@@ -32,10 +33,14 @@ def run(flags: Namespace) -> None:
     if flags.out:
         if any(is_same_file(flags.out, path.expanduser()) for path in (flags.file, flags.rules)):
             raise ValueError("--out would write over an input. Name another file.")
+        if flags.out.suffix.lower() in _NOT_CSV:
+            raise ValueError(f"--out writes plain CSV, so {flags.out.name!r} would mislead.")
         check_folder(flags.out.parent)
     result = _read_rules(flags.rules.expanduser())
     reading = flags.separator, flags.encoding, flags.header, flags.skip_rows, flags.sheet
-    file = FileCells.read(flags.file, *reading, flags.missing or cells.MISSING)
+    # If a rule asks for the region NA, then that is a value.
+    asked = {str(c.value).lower() for feature in result.features for c in feature.conditions}
+    file = FileCells.read(flags.file, *reading, flags.missing or set(cells.MISSING) - asked)
     ignored = [find_column(name, file.names) for name in flags.ignore]
     names = [name for name in file.names if name not in ignored]
     target = _target_among(names, result.best)
@@ -94,7 +99,7 @@ def _needed_columns(
         c: kind for f in result.features for c, kind in zip(f.columns, f._kinds, strict=False)
     }
     for column, kind in kind_of.items():
-        if kind in (kinds.OTHER, kinds.DURATIONS, kinds.TIMES):
+        if kind in (kinds.DURATIONS, kinds.TIMES, kinds.INTERVALS, kinds.OTHER):
             raise ValueError(
                 f"The rule takes {kind} in column {column!r}, which are not read from a file. "
                 "Apply it in Python, with SearchResult.from_dict."
@@ -108,7 +113,20 @@ def _needed_columns(
     table.index += 1  # people count rows from 1
     for column, name in in_file.items():
         table[column] = table[name]
+        _check_column(name, table[name], kind_of.get(column))
     return table
+
+
+def _check_column(name: str, column: pd.Series, kind: str | None) -> None:
+    filled = column.dropna()
+    if filled.empty:
+        warn(f"Column {name!r} is empty, so the rule takes it as missing in every row.")
+    elif kind == kinds.TRUTHS and kinds.kind_of(filled) == kinds.TEXT:
+        row = filled.index[filled.map(cells.truth).isna()][0]
+        raise ValueError(
+            f"Column {name!r} held only yes and no when the rule was found, but has "
+            f"{filled[row]!r} in row {row}. If that means no value, add it to --missing."
+        )
 
 
 def _spellings(

@@ -129,12 +129,14 @@ def _closing(trials: Trials, flags: Namespace) -> str:
             f"Cross-validation repeats the search {trials.n_folds} times, and tests each time on "
             "the rows that it left out: expect that on new rows."
         )
+    sentences += summary.advice_on_precision(result, result._scope) if result._scope else []
     if result.exact and len(result.features) < flags.top_k:
         sentences.append("The list ends because no further rule beats a constant answer.")
     if not (result.exact and all(trial.is_proved for trial in trials.each)):
         sentences += ["Time ran out before all was proved.", summary.how_to_get_a_proof()]
     lines = [paragraph(" ".join(sentences))]
     if flags.save:
-        path = shlex.quote(str(flags.save))
-        lines.append(f"Saved. To label other rows: hof-numba apply {path} FILE --out CSV")
+        words = ["hof-numba", "apply", str(flags.save), "FILE", "--out", "CSV"]
+        words += [f"--missing={marker}" for marker in flags.missing]
+        lines.append(f"Saved. To label other rows: {shlex.join(words)}")
     return "\n".join(lines)

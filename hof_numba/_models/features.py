@@ -33,6 +33,10 @@ def on_raw_columns(
         conditions = tuple(filter(None, (of_bits[bit] for bit in rule._layout.positions)))
         if len(conditions) < rule.order:
             return None
+        with_nots = replace(rule, _conditions=conditions)
+        negated = tuple(
+            no and c._negation() is None for c, no in zip(conditions, rule.negated, strict=True)
+        )
         positions = tuple(place_of[condition.column] for condition in conditions)
         raw = replace(
             rule,
@@ -42,7 +46,8 @@ def on_raw_columns(
             _measure=ACCURACY,
             _classes=classes,
             _layout=Layout(positions, frame.shape[1], isinstance(table, pd.DataFrame)),
-            _conditions=conditions,
+            negated=negated,
+            _conditions=with_nots.conditions,
             _kinds=tuple(kind_of(frame.iloc[:, place].dropna()) for place in positions),
         )
         confusion = confusion_of(raw.evaluate(frame) != raw.inverted, is_positive, counts)

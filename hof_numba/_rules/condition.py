@@ -4,7 +4,7 @@ import datetime
 import numbers
 import operator
 from collections.abc import Callable, Hashable
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -17,6 +17,8 @@ from . import kinds, wording
 _COMPARISONS = {">": operator.gt, ">=": operator.ge, "<": operator.lt, "<=": operator.le}
 _ABOUT_MISSING = "is missing", "is not missing"
 OPERATORS = (*_COMPARISONS, "in range", "=", "!=", "in", "not in", *_ABOUT_MISSING)
+_NEGATIONS = {">": "<=", ">=": "<", "=": "!=", "in": "not in", "is missing": "is not missing"}
+_NEGATIONS |= {second: first for first, second in _NEGATIONS.items()}
 
 
 @dataclass(frozen=True, repr=False)
@@ -152,13 +154,27 @@ class Condition:
         if isinstance(bound, numbers.Real) and values.dtype.kind not in "mM":
             return test(as_numbers(values), bound)
         if isinstance(bound, datetime.date) and values.dtype.kind not in "biuf":
-            return test(pd.DatetimeIndex(values), pd.Timestamp(bound))
+            moments, moment = _as_moments(values), pd.Timestamp(bound)
+            if (moments.tz is None) != (moment.tz is None):
+                raise TypeError("only one of the two has a time zone")
+            return test(moments, moment)
         return test(values.to_numpy(object), bound)
 
     @property
     def _is_true_on_gaps(self) -> bool:
         """Although it asks about something else."""
         return bool(self.if_missing) and self.operator not in _ABOUT_MISSING
+
+    def _negation(self) -> "Condition | None":
+        """What is true just where this is false, on gaps too. A range has no such condition."""
+        if self.operator in _ABOUT_MISSING:
+            return replace(self, operator=_NEGATIONS[self.operator])
+        if self.levels and self.operator in (*_COMPARISONS, "in range"):
+            levels = tuple(self._true_levels())
+            return Condition(self.column, "not in", levels, if_missing=not self.if_missing)
+        if self.operator == "in range":
+            return None
+        return replace(self, operator=_NEGATIONS[self.operator], if_missing=not self.if_missing)
 
     def _true_levels(self) -> list[Any]:
         answers = self._answer(pd.Series(self.levels, dtype=object))
@@ -169,6 +185,12 @@ class Condition:
 
     def __repr__(self) -> str:
         return f"<Condition: {self}>"
+
+
+def _as_moments(values: pd.Series) -> pd.DatetimeIndex:
+    """Python's datetimes may each have another offset, as summer and winter time do."""
+    has_offsets = values.dtype == object and all(getattr(v, "tzinfo", None) for v in values)
+    return pd.DatetimeIndex(pd.to_datetime(values, utc=True) if has_offsets else values)
 
 
 def as_numbers(values: pd.Series) -> NDArray:

@@ -101,6 +101,8 @@ class Feature:
     def conditions(self) -> tuple[Condition, ...]:
         """What the rule asks of each of its `columns`. A rule on bits asks whether each is True.
 
+        A negation is part of the condition, unless that is a range; then see `negated`.
+
         Examples
         --------
         >>> import pandas as pd
@@ -111,6 +113,13 @@ class Feature:
         >>> rule.conditions
         (<Condition: age > 40>, <Condition: smokes = y>)
         """
+        pairs = zip(self._before_negation, self.negated, strict=True)
+        return tuple(
+            (negated and condition._negation()) or condition for condition, negated in pairs
+        )
+
+    @property
+    def _before_negation(self) -> tuple[Condition, ...]:
         return self._conditions or tuple(Condition(name, "=", True) for name in self.columns)
 
     @property
@@ -164,6 +173,8 @@ class Feature:
         answers = []
         for place, (condition, kind) in enumerate(zip(self._conditions, self._kinds, strict=True)):
             kinds.check_kind(condition.column, own.iloc[:, place], kind)
+            if kind == kinds.TEXT and condition.operator in ("=", "!="):
+                kinds.warn_of_respelling(condition.column, own.iloc[:, place], condition.value)
             answers.append(condition._evaluate_on(own.iloc[:, place]))
         return self._value(np.array(answers).T)
 
@@ -262,7 +273,9 @@ class Feature:
         "age" > 40 AND "smokes" = 'y'
         """
         names = [str(name) if self._layout.named else f"x{name}" for name in self.columns]
-        return self._family.sql(list(map(condition_as_sql, self.conditions, names, self.negated)))
+        return self._family.sql(
+            list(map(condition_as_sql, self._before_negation, names, self.negated))
+        )
 
     def _own_columns(self, table: Any) -> Any:
         positions, n_columns, named = self._layout

@@ -4,15 +4,18 @@ A rule notes the kinds of its columns. Without that, `code = 7` would be false i
 silence, once a file gave the codes as text.
 """
 
+import re
 from collections.abc import Hashable
 
 import pandas as pd
 
 from .._inputs import plain
+from .._text import warn
 
 # The names are stored with a rule, and read well after "holds".
 NUMBERS, TRUTHS, TEXT = "numbers", "truth values", "text"
-DATES, DURATIONS, TIMES, OTHER = "dates", "durations", "times of day", "other values"
+DATES, DURATIONS, TIMES = "dates", "durations", "times of day"
+INTERVALS, OTHER = "intervals", "other values"
 
 _AS_PANDAS_INFERS = {
     NUMBERS: ("integer", "floating", "mixed-integer-float", "decimal"),
@@ -21,6 +24,7 @@ _AS_PANDAS_INFERS = {
     DATES: ("date", "datetime", "datetime64", "period"),
     DURATIONS: ("timedelta", "timedelta64"),
     TIMES: ("time",),
+    INTERVALS: ("interval",),
 }
 KINDS = (*_AS_PANDAS_INFERS, OTHER)
 ORDERED_KINDS = (NUMBERS, DATES, DURATIONS, TIMES)
@@ -45,4 +49,19 @@ def check_kind(name: Hashable, column: pd.Series, expected: str) -> None:
         raise ValueError(
             f"Column {name!r} held {expected} when the rule was found, but now holds "
             f"{plain(example)!r}. Convert the column to {expected}."
+        )
+
+
+def warn_of_respelling(name: Hashable, column: pd.Series, wanted: str) -> None:
+    """A file that is saved anew may have `YES` for `yes`, or `7.0` for `7`. Both are still text."""
+
+    def simplified(text: str) -> str:
+        return re.sub(r"^0+(?=\d)|(?<=\d)\.0+$", "", text.strip().casefold())
+
+    values = list(column.dropna().unique())
+    alike = [] if wanted in values else [v for v in values if simplified(v) == simplified(wanted)]
+    if alike:
+        warn(
+            f"The rule asks whether {name!r} is {wanted!r}, which no row has. Some have "
+            f"{plain(alike[0])!r}, and that counts as another value."
         )

@@ -7,7 +7,7 @@ from .._spelling import option, setting
 from .._text import amount, for_html
 from . import wording
 from .feature import Feature
-from .metric import is_above
+from .metric import METRICS, is_above
 from .scope import Scope
 
 if TYPE_CHECKING:  # it calls this module to show itself
@@ -111,6 +111,7 @@ def footnotes(result: "SearchResult", scope: Scope) -> list[str]:
         lines.append(f"None of them exceeds {best._measure.text(result.upper_bound)}.")
     if scope.has_penalty:
         lines.append(penalty_in_words(scope))
+    lines += advice_on_precision(result, scope)
     if len(result.features) > 1:
         lines += later_rules_in_words(result, scope)
     if not result.exact:
@@ -124,6 +125,12 @@ def penalty_in_words(scope: Scope) -> str:
     return f"A condition must add more than {scope.penalty:g} to the score ({option('penalty')})."
 
 
+def advice_on_precision(result: "SearchResult", scope: Scope) -> list[str]:
+    if result.best._measure != METRICS["precision"] or scope.min_coverage or scope.min_recall:
+        return []
+    return [f"Precision alone favours tiny rules. For a larger one, set {option('min_coverage')}."]
+
+
 def later_rules_in_words(result: "SearchResult", scope: Scope) -> list[str]:
     if scope.distinct == "columns":
         return ["Each later rule was sought among the columns that no earlier one uses."]
@@ -131,9 +138,12 @@ def later_rules_in_words(result: "SearchResult", scope: Scope) -> list[str]:
     # Such a rule is right for the rows that were left, but a reader would take it for a segment.
     ranks = [str(i) for i, feature in enumerate(result.features, 1) if _adds_poor_rows(feature)]
     if ranks:
+        remedy = f"set {option('min_precision')}"
+        if result.best._measure != METRICS["f1"]:
+            remedy += f" or try {setting('score', 'f1')}"
+        which = f"rule {ranks[0]} adds" if len(ranks) == 1 else f"rules {', '.join(ranks)} add"
         lines.append(
-            f"What is added by rule {', '.join(ranks)} has a lower rate than the whole table. "
-            f"For richer segments, try {setting('score', 'f1')}, or {option('min_precision')}."
+            f"What {which} has a lower rate than the whole table. To avoid that, {remedy}."
         )
     return lines
 

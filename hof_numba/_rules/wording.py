@@ -134,9 +134,10 @@ def _names(feature: "Feature") -> list[str]:
     """Of each bit or condition."""
     if not feature._conditions:
         return column_names(feature)
+    names = map(condition_in_symbols, feature._conditions, column_names(feature))
     return [
-        condition_in_symbols(condition, column) + " or missing" * condition._is_true_on_gaps
-        for condition, column in zip(feature._conditions, column_names(feature), strict=True)
+        f"({name} or missing)" if condition._is_true_on_gaps else name
+        for condition, name in zip(feature._conditions, names, strict=True)
     ]
 
 
@@ -191,7 +192,7 @@ def rule_in_html(feature: "Feature") -> str:
 def rule_in_sentences(feature: "Feature", of_bits: Sequence["Condition"] = ()) -> list[str]:
     """Lines that end with what the rule finds. `of_bits` has the meaning of each searched bit."""
     places = feature._layout.positions
-    conditions = [of_bits[place] for place in places] if of_bits else feature.conditions
+    conditions = [of_bits[place] for place in places] if of_bits else feature._before_negation
     facts = zip(conditions, feature.negated, feature._needless, strict=True)
     items = [
         condition_in_a_sentence(condition, negated) + " (adds nothing)" * needless

@@ -127,12 +127,14 @@ class _Scale:
         column = RankedColumn.of(0, name, values)
         ranks = np.where(column.ranks == MISSING, column.n_ranks, column.ranks)
         in_order = np.lexsort((rng.random(n), ranks))
-        answers = np.array([feature.conditions[i]._evaluate_on(values)[in_order] for i in numbers])
+        answers = np.array(
+            [feature._before_negation[i]._evaluate_on(values)[in_order] for i in numbers]
+        )
         starts = np.flatnonzero(np.append(True, (answers[:, 1:] != answers[:, :-1]).any(axis=0)))
         edges = np.append(starts, n) / n
         cuts = {}
         for i, answer in zip(numbers, answers, strict=True):
-            condition = feature.conditions[i]
+            condition = feature._before_negation[i]
             if condition.operator in (">", "<=") and not condition.levels:
                 is_below = (answer != (condition.operator == ">"))[ranks[in_order] < column.n_ranks]
                 cuts[is_below.sum() / n] = f"cut at {wording.value_text(condition.value)}"

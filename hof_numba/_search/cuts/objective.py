@@ -39,8 +39,7 @@ class Objective:
             scores = self.metric.function(*(c * (1.0 if is_own else self.unit) for c in counts))
         if np.shape(scores) != true.shape:
             raise TypeError(
-                "score must take four arrays (tp, fp, fn, tn) and return one of the same shape, "
-                f"but for shape {true.shape} it returned shape {np.shape(scores)}."
+                f"counts of shape {true.shape} gave scores of shape {np.shape(scores)}."
             )
         return np.where(np.isnan(scores), -np.inf, scores)
 
@@ -90,7 +89,13 @@ class Objective:
         """A score that rewards a mistake would be searched wrongly, and called proved."""
         sides = [np.linspace(0, total, _GRID).round() for total in (self.positive, self.negative)]
         true, false = np.meshgrid(*sides, indexing="ij")
-        scores = self.score(true.ravel(), false.ravel()).reshape(true.shape)
+        try:
+            scores = self.score(true.ravel(), false.ravel()).reshape(true.shape)
+        except (TypeError, ValueError) as error:
+            raise TypeError(
+                "score must take four arrays of counts (tp, fp, fn, tn), and return an array of "
+                f"scores. In place of `if`, use numpy.where. It failed with: {error}"
+            ) from error
         scores[~np.isfinite(scores)] = np.nan
         slack = 1e-9 * np.abs(np.nan_to_num(scores)).max()
         for axis, sign, fault in (0, 1, "true positives rise"), (1, -1, "false positives fall"):

@@ -1,5 +1,6 @@
 """A short value that parts two neighbours: at least the one below, and less than the one above."""
 
+import datetime
 import math
 from decimal import Decimal
 from fractions import Fraction
@@ -8,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-_MOST_DIGITS = 21  # more than any 64-bit number has
+_UNITS = "h", "min", "s"
 
 
 def short_cut(below: Any, above: Any) -> Any:
@@ -16,8 +17,10 @@ def short_cut(below: Any, above: Any) -> Any:
         return _short_number(int(below), int(above), int)
     if isinstance(below, np.floating):
         return _short_float(below, above)
-    if isinstance(below, pd.Timestamp | pd.Timedelta):
-        return _round_time(below, above)
+    if isinstance(below, datetime.datetime):
+        return _round_moment(pd.Timestamp(below), pd.Timestamp(above))
+    if isinstance(below, pd.Timedelta):
+        return next((cut for cut in map(below.ceil, ["D", *_UNITS]) if cut < above), below)
     return below
 
 
@@ -33,8 +36,9 @@ def _short_float(below: np.floating, above: np.floating) -> float:
 def _short_number(low: float, high: float, kind: type) -> Any:
     """Of those with the most zeros at the end, the nearest to the middle."""
     middle = (Fraction(low) + Fraction(high)) / 2
-    highest = Decimal(max(-low, high)).adjusted() + 1
-    for power in range(highest, highest - _MOST_DIGITS, -1):
+    # At most one multiple of the first step fits between them, so any rounder number is that one.
+    width = Decimal(high) - Decimal(low)
+    for power in range(width.adjusted() + 1, width.adjusted() - 2, -1):
         steps = middle / Fraction(10) ** power
         for n in (round(steps), math.floor(steps), math.ceil(steps)):
             if low <= (cut := kind(Decimal(f"{n}e{power}"))) < high:
@@ -42,8 +46,15 @@ def _short_number(low: float, high: float, kind: type) -> Any:
     return low
 
 
-def _round_time(below: Any, above: Any) -> Any:
+def _round_moment(below: pd.Timestamp, above: pd.Timestamp) -> pd.Timestamp:
+    """Midnight is printed as a bare date, and read as the whole day. Only dates are cut there."""
+
+    def is_midnight(moment: pd.Timestamp) -> bool:
+        return moment.time() == datetime.time()
+
+    if is_midnight(below) and is_midnight(above):
+        return below
     # Where clocks change, a round time may not exist, or exist twice.
-    doubts = {"ambiguous": "NaT", "nonexistent": "NaT"} if isinstance(below, pd.Timestamp) else {}
-    rounded = (below.ceil(unit, **doubts) for unit in ("D", "h", "min", "s"))
-    return next((cut for cut in rounded if below <= cut < above), below)
+    rounded = [below.ceil(unit, ambiguous="NaT", nonexistent="NaT") for unit in _UNITS]
+    rounded += [below + pd.Timedelta(1, unit) for unit in _UNITS]
+    return next((cut for cut in rounded if below <= cut < above and not is_midnight(cut)), below)
