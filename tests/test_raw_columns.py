@@ -219,8 +219,8 @@ def test_later_rules_show_the_whole_table_and_what_they_add():
 
 def test_a_later_rule_that_adds_only_poor_rows_is_pointed_out():
     X, y = hof.datasets.load("heart")
-    assert "What rule 3 adds has a lower rate" in repr(hof.find_rules(X, y, top_k=3))
-    assert "lower rate" not in repr(hof.find_rules(X, y, top_k=3, min_precision=0.6))
+    assert "Rule 3 adds rows that are positive less" in repr(hof.find_rules(X, y, top_k=3))
+    assert "less often" not in repr(hof.find_rules(X, y, top_k=3, min_precision=0.6))
 
 
 def test_names_stay_text_in_jupyter():

@@ -83,7 +83,7 @@ class Frontier:
             lines = [f"The search was cut short. It was to compare {compared}."]
             lines.append(summary.how_to_get_a_proof())
         if len(self.features) > _MOST_SHOWN:
-            lines.insert(0, "Only some are shown. All are in `features`, and in `to_frame()`.")
+            lines.insert(0, "Only some are shown. All are in .features, and in .to_frame().")
         return lines
 
     def _shown(self) -> list[tuple[list[str], Feature]]:

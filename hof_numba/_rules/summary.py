@@ -53,7 +53,7 @@ def html_page(
 
     head, body = row("th", map(for_html, header)), "".join(row("td", cells) for cells in rows)
     table = f"<table><thead>{head}</thead><tbody>{body}</tbody></table>"
-    return f"<div>{paragraphs(above)}{table}{paragraphs(below)}</div>"
+    return f"<div>{paragraphs(above)}{table}{paragraphs([' '.join(below)])}</div>"
 
 
 def headlines(result: "SearchResult", scope: Scope) -> list[str]:
@@ -141,10 +141,8 @@ def later_rules_in_words(result: "SearchResult", scope: Scope) -> list[str]:
         remedy = f"set {option('min_precision')}"
         if result.best._measure != METRICS["f1"]:
             remedy += f" or try {setting('score', 'f1')}"
-        which = f"rule {ranks[0]} adds" if len(ranks) == 1 else f"rules {', '.join(ranks)} add"
-        lines.append(
-            f"What {which} has a lower rate than the whole table. To avoid that, {remedy}."
-        )
+        which = f"Rule {ranks[0]} adds" if len(ranks) == 1 else f"Rules {', '.join(ranks)} add"
+        lines.append(f"{which} rows that are positive less often than the table's: {remedy}.")
     return lines
 
 

@@ -58,7 +58,7 @@ class Progress:
 
     def close(self) -> None:
         if self.bar is not None:
-            self.bar.close()
+            _remove(self.bar)
 
 
 def _in_jupyter() -> bool:
@@ -86,7 +86,7 @@ def with_progress(items: Collection, title: str, show: bool | str) -> Iterator:
                 bar.update()
     finally:
         if bar is not None:
-            bar.close()
+            _remove(bar)
 
 
 def _new_bar(**options: Any) -> Any:
@@ -99,6 +99,11 @@ def _new_bar(**options: Any) -> Any:
     from tqdm import tqdm
 
     return tqdm(leave=False, dynamic_ncols=True, **options)
+
+
+def _remove(bar: Any) -> None:
+    bar.n = bar.total  # or else Jupyter would keep it, in red, as if the work had failed
+    bar.close()
 
 
 def _in_words(elapsed: float, share_done: float) -> str:
