@@ -82,22 +82,24 @@ def walk_spans(
     turn: Turn,
     hits: Integers,
 ) -> None:
-    """Branch and bound over boxes of cuts. Undecided rows count as right::
+    """Branch and bound over spans of cuts.
 
-    def pick(chosen, candidates):
-        if len(chosen) == order:
-            return narrow(chosen)
-        candidates = [span for span in candidates if could_matter(chosen + [span])]
-        for i, span in enumerate(candidates):
-            pick(chosen + [span], candidates[:i])
+    `could_matter` counts as right every row that the spans leave undecided::
 
-    def narrow(rule):
-        if not could_matter(rule):
-            return
-        if not undecided_rows(rule):
-            return report([span.first for span in rule])
-        for half in halves(widest(rule)):
-            narrow(rule with that half in the place of the widest)
+        def pick(chosen, candidates):
+            if len(chosen) == order:
+                return narrow(chosen)
+            candidates = [span for span in candidates if could_matter(chosen + [span])]
+            for i, span in enumerate(candidates):
+                pick(chosen + [span], candidates[:i])
+
+        def narrow(rule):
+            if not could_matter(rule):
+                return
+            if not undecided_rows(rule):
+                return report([span.first for span in rule])
+            for half in halves(widest(rule)):
+                narrow(rule with that half in the place of the widest)
     """
     order, depth, cursor, stop = turn.max_order, 0, path.cursor, path.stop
     resumes_at = turn.depth
