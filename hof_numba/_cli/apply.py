@@ -61,9 +61,8 @@ def run(flags: Namespace) -> None:
 
     text = _as_csv(rows.assign(**added), file.separator)
     if flags.out:
-        write_files(
-            {flags.out: text.encode("utf-8-sig")}
-        )  # without the mark, Excel garbles accents
+        # Without the byte order mark, Excel garbles accents.
+        write_files({flags.out: text.encode("utf-8-sig")})
         print(f"{report}\n\nWrote {len(rows):,} rows to {flags.out}.")
     else:
         sys.stdout.write(text)
