@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+import sklearn
 from sklearn.calibration import CalibratedClassifierCV
 from sklearn.compose import ColumnTransformer
 from sklearn.model_selection import GridSearchCV, cross_val_score
@@ -25,6 +26,13 @@ TRANSFORMERS = [
 ]
 
 
+def faulty_checks(estimator):
+    if sklearn.__version__.startswith("1.6.") and isinstance(estimator, hof.RuleClassifier):
+        reason = "For a binary classifier, this release's check gives its two fits unlike labels."
+        return {"check_sample_weight_equivalence_on_dense_data": reason}
+    return {}
+
+
 @estimator_checks.parametrize_with_checks(
     [
         *TRANSFORMERS,
@@ -32,7 +40,8 @@ TRANSFORMERS = [
         hof.RuleClassifier(),
         hof.HighOrderClassifier(),
         hof.HighOrderRegressor(),
-    ]
+    ],
+    expected_failed_checks=faulty_checks,
 )
 def test_estimator_checks(estimator, check):
     check(estimator)
