@@ -12,7 +12,8 @@ PYTEST := pytest --numprocesses auto --dist worksteal
 test test-lowest test-newest: export OPENBLAS_NUM_THREADS := 1
 test test-lowest test-newest: export OMP_WAIT_POLICY := passive
 
-.PHONY: figures extended lab test test-lowest test-newest test-browser lint bench notebooks
+.PHONY: figures extended lab test test-lowest test-newest test-browser lint bench notebooks \
+	install-newest
 
 figures: .venv/has-paper  ## recompute the tables and figures in figures/
 	$(BIN)/hof-numba paper --out figures
@@ -30,9 +31,7 @@ test: .venv/has-paper .venv/has-test
 test-lowest: .venv/lowest/ready  ## quick tests, at the lowest versions that pyproject.toml allows
 	.venv/lowest/bin/$(PYTEST) $(QUICK_TESTS)
 
-test-newest: | $(BIN)/python  ## quick tests, at the newest versions that NEWEST_PYTHON can install
-	$(NEWEST_PYTHON) -m venv --clear .venv/newest
-	.venv/newest/bin/python -m pip install --quiet --no-compile --editable ".[paper,test]"
+test-newest: install-newest  ## quick tests, at the newest versions that NEWEST_PYTHON can install
 	.venv/newest/bin/$(PYTEST) $(QUICK_TESTS)
 
 test-browser: .venv/has-test .venv/has-notebooks .venv/has-browser  ## needs Chromium
@@ -60,6 +59,10 @@ $(BIN)/python:
 	grep -oE '[a-z-]+(\[[a-z]+\])?>=[0-9.]+' $< | sed -E 's/(\[.*\])?>=/==/' | grep -v hatchling > $(@D)/pins.txt
 	$(@D)/bin/python -m pip install --quiet --no-compile --constraint $(@D)/pins.txt --editable ".[paper,test]"
 	touch $@
+
+install-newest: | $(BIN)/python
+	$(NEWEST_PYTHON) -m venv --clear .venv/newest
+	.venv/newest/bin/python -m pip install --quiet --no-compile --editable ".[paper,test]"
 
 # The packages that the benchmark compares with. One that does not install is reported there.
 .venv/peers: | $(BIN)/python
