@@ -46,7 +46,7 @@ def run(flags: Namespace) -> None:
     target = _target_among(names, result.best)
     table = _needed_columns(file, names, result, target, flags)
 
-    flagged = [feature.evaluate(table) != feature.inverted for feature in result.features]
+    flagged = [feature._flagged(table) for feature in result.features]
     rows = pd.DataFrame(file.cells, columns=file.names)[names]
     spellings = _spellings(result.best, rows, table, target)
     added = {PREDICTION: np.where(flagged[0], *spellings)}
@@ -150,14 +150,15 @@ def _report(
     labelled = table.dropna(subset=[target]) if target else table[:0]
     if 0 < len(labelled) < len(table):
         warn(f"The report leaves out {len(table) - len(labelled):,} rows that have no {target!r}.")
-    parts = []
+    parts, weights = [], None
+    if weight and len(labelled):
+        weights = as_weights(labelled[find_column(weight, list(table))], labelled)
     for rank, (rule, rows) in enumerate(zip(result.features, flagged, strict=True), 1):
         title = f"Rule {rank}" if len(flagged) > 1 else "The rule"
         title += "" if rule.exact else ", which is not proved best,"
         lines = [f"{title} flags {rows.sum():,} of {len(rows):,} rows."]
         lines += wording.rule_in_sentences(rule)[:-1]  # the last is about the searched rows
         if len(labelled):
-            weights = weight and as_weights(labelled[find_column(weight, list(table))], labelled)
             lines += _figures(rule, labelled, labelled[target], weights)
         parts.append("\n  ".join(lines))
     if len(flagged) > 1:

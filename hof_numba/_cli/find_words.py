@@ -30,9 +30,8 @@ def _verdict(trials: Trials) -> str:
     result = trials.result
     if result._scope is None or summary.beats_baseline(result, result._scope):
         return ""
-    exact = all(trial.is_proved for trial in trials.each)
     kind = "rule" if len(trials.each) > 1 else result.best._family.title
-    return paragraph(summary.none_beats_baseline(kind, result, result._scope, exact))
+    return paragraph(summary.none_beats_baseline(kind, result, result._scope, trials.all_proved))
 
 
 def _introduction(trials: Trials, metric: Metric, flags: Namespace) -> str:
@@ -40,10 +39,9 @@ def _introduction(trials: Trials, metric: Metric, flags: Namespace) -> str:
     assert scope is not None
     target, _ = wording.outcomes_in_a_sentence(best._classes, positive_first=True)
     counts = best._confusion
-    positive = counts.true_positive + counts.false_negative
     sentences = [
-        f"Looking for the {amount(positive)} of {amount(sum(counts))} rows where {target},",
-        f"in {counted(trials.table.X.shape[1], 'other column')}.",
+        f"Looking for the {amount(counts.positives())} of {amount(sum(counts))} rows",
+        f"where {target}, in {counted(trials.table.X.shape[1], 'other column')}.",
         "Rows count by their weight." if flags.sample_weight else "",
         f"Rules have {scope.rules_in_words()}, and are judged by {metric.name} (--score).",
         metric.explanation,
@@ -58,7 +56,7 @@ def _winner(trials: Trials, metric: Metric) -> str:
     best = result.best
     kind = "a single condition" if best.order == 1 else f"an {best._family.title}"
     proof = "proved" if best.exact else "NOT PROVED: time ran out"
-    if best.exact and not all(trial.is_proved for trial in trials.each):
+    if best.exact and not trials.all_proved:
         proof = "proved only within its own kind"
     lines = [f"Best rule: {kind}, {proof}", *wording.rule_in_sentences(best)]
     if not best.exact:
@@ -132,7 +130,7 @@ def _closing(trials: Trials, flags: Namespace) -> str:
     sentences += summary.advice_on_precision(result, result._scope) if result._scope else []
     if result.exact and len(result.features) < flags.top_k:
         sentences.append("The list ends because no further rule beats a constant answer.")
-    if not (result.exact and all(trial.is_proved for trial in trials.each)):
+    if not (result.exact and trials.all_proved):
         sentences += ["Time ran out before all was proved.", summary.how_to_get_a_proof()]
     lines = [paragraph(" ".join(sentences))]
     if flags.save:

@@ -53,6 +53,10 @@ class Trials:
         assert self.each[0].result is not None
         return self.each[0].result
 
+    @property
+    def all_proved(self) -> bool:
+        return all(trial.is_proved for trial in self.each)
+
     def search(self, n_folds: int) -> None:
         """Each search gets an equal share of the time left; all the folds together count as one."""
         for done, trial in enumerate(self.each):

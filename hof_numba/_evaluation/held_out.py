@@ -167,7 +167,7 @@ def _one_fold(
     results, found = comparison.results, comparison.to_frame().dropna(subset="accuracy")
     says_positive: dict[str, Any] = {MAJORITY: comparison.majority_is_positive}
     for name, result in results.items():
-        says_positive[name] = result.best.evaluate(test_bits) != result.best.inverted
+        says_positive[name] = result.best._flagged(test_bits)
     return pd.DataFrame(
         {
             "family": name,

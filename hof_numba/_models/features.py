@@ -50,7 +50,7 @@ def on_raw_columns(
             _conditions=with_nots.conditions,
             _kinds=tuple(kind_of(frame.iloc[:, place].dropna()) for place in positions),
         )
-        confusion = confusion_of(raw.evaluate(frame) != raw.inverted, is_positive, counts)
+        confusion = confusion_of(raw._flagged(frame), is_positive, counts)
         accuracy = confusion.correct() / sum(confusion)
         figures = {"correct": confusion.correct(), "accuracy": accuracy, "_score": accuracy}
         features.append(replace(raw, _confusion=confusion, **figures))

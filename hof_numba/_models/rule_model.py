@@ -1,6 +1,6 @@
 """What the estimators that grow a sum of rules share."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection
 from functools import partial
 from typing import Any, Self
 
@@ -13,7 +13,7 @@ from sklearn.utils.validation import check_is_fitted
 from .._estimators import TableEstimator, as_floats, read_classes, read_y, weights_for
 from .._inputs import as_table, as_weights, check_integer, column_names, plain, rows_of
 from .._packing.rows import as_bits
-from .._packing.target import Classes, class_factors
+from .._packing.target import Classes, ClassWeights, class_factors, kind_of_class_weight
 from .._rules import wording
 from .._rules.family import DEFAULT_NAMES, SINGLE, family_named
 from .._rules.feature import Feature
@@ -33,14 +33,13 @@ def _default_binarizer() -> Binarizer:
 
 
 def _class_factors(class_weight: Any, labels: list[Any], totals: NDArray) -> Floats:
-    if isinstance(class_weight, Mapping):
+    kind = kind_of_class_weight(class_weight)
+    if kind is ClassWeights.GIVEN:
         factors = class_factors(class_weight, labels)
         if not factors.all():
             raise ValueError("class_weight must be above 0. To leave a class out, drop its rows.")
         return factors
-    if class_weight is None or class_weight == "balanced":
-        return totals.mean() / totals if class_weight else np.ones(len(labels))
-    raise ValueError(f"class_weight must be 'balanced', a dict or None, not {class_weight!r}.")
+    return totals.mean() / totals if kind is ClassWeights.BALANCED else np.ones(len(labels))
 
 
 class RuleModel(TableEstimator):
@@ -91,10 +90,12 @@ class RuleModel(TableEstimator):
             table, codes, weights * factors[codes], partial(fit_classes, codes=codes), outputs
         )
 
-        name, favoured = plain(read_y(y, rows).name), self._weights[1:].argmax(axis=1)
-        targets = [(Classes(name, labels[code], None), codes == code) for code in favoured]
+        name = plain(read_y(y, rows).name)
         if len(classes) == 2:
-            targets = [(Classes(name, labels[1], labels[0]), codes == 1)] * len(favoured)
+            targets = [(Classes(name, labels[1], labels[0]), codes == 1)] * len(self._rules)
+        else:
+            favoured = self._weights[1:].argmax(axis=1)
+            targets = [(Classes(name, labels[code], None), codes == code) for code in favoured]
         self._note_features(table, weights, targets)
         return classes
 

@@ -100,13 +100,10 @@ def read_target(
         raise ValueError("X and y have no rows, and so no classes. A search needs two classes.")
     codes, values = label_codes(labels)
     weights = given = None if sample_weight is None else as_weights(sample_weight, rows)
-    if isinstance(class_weight, Mapping):
+    kind = kind_of_class_weight(class_weight)
+    if kind is ClassWeights.GIVEN:
         factors = class_factors(class_weight, values)[codes]
-        weights, kind = factors if given is None else given * factors, ClassWeights.GIVEN
-    elif class_weight is None or class_weight == "balanced":
-        kind = ClassWeights.BALANCED if class_weight else ClassWeights.NONE
-    else:
-        raise ValueError(f"class_weight must be 'balanced', a dict or None, not {class_weight!r}.")
+        weights = factors if given is None else given * factors
 
     present = values if weights is None else [values[c] for c in np.unique(codes[weights > 0])]
     classes = _two_classes(plain(labels.name), list(present), positive)
@@ -150,6 +147,14 @@ def _too_many_classes(labels: list[Any], has_option: bool) -> str:
         f"y has {len(labels):,} classes: {listed(labels)}. A search needs two classes; "
         f"to set one against the rest, {remedy}."
     )
+
+
+def kind_of_class_weight(class_weight: Any) -> ClassWeights:
+    if isinstance(class_weight, Mapping):
+        return ClassWeights.GIVEN
+    if class_weight is None or class_weight == "balanced":
+        return ClassWeights.BALANCED if class_weight else ClassWeights.NONE
+    raise ValueError(f"class_weight must be 'balanced', a dict or None, not {class_weight!r}.")
 
 
 def class_factors(class_weight: Mapping, labels: list[Any]) -> NDArray[np.float64]:

@@ -178,6 +178,10 @@ class Feature:
             answers.append(condition._evaluate_on(own.iloc[:, place]))
         return self._value(np.array(answers).T)
 
+    def _flagged(self, X: Any) -> NDArray[np.bool_]:
+        """Where it predicts the positive class."""
+        return self.evaluate(X) != self.inverted
+
     def _value(self, own_bits: NDArray[np.bool_]) -> NDArray[np.bool_]:
         return self._family.checked_value(own_bits != np.array(self.negated, bool))
 
@@ -206,7 +210,7 @@ class Feature:
         >>> hof.search(X, y, "or").best.predict([[0, 0], [1, 0]]).tolist()
         ['off', 'on']
         """
-        return self._classes.labels(self.evaluate(X) != self.inverted)
+        return self._classes.labels(self._flagged(X))
 
     def report(self, X: Any, y: Any, sample_weight: Any = None) -> pd.DataFrame:
         """Count how the rule does on labelled rows, with 95% intervals.
@@ -249,7 +253,7 @@ class Feature:
         lift         2.5  0.86   2.5
         """
         table = as_table(X)
-        flagged, rows = self.evaluate(table) != self.inverted, rows_of(X, table)
+        flagged, rows = self._flagged(table), rows_of(X, table)
         is_positive = report.positive_rows(self._classes, y, rows)
         return report.report(flagged, is_positive, sample_weight, rows)
 

@@ -26,8 +26,14 @@ class Confusion(NamedTuple):
     def correct(self) -> Any:
         return self.true_positive + self.true_negative
 
+    def positives(self) -> Any:
+        return self.true_positive + self.false_negative
+
+    def prevalence(self) -> float:
+        return _ratio(self.positives(), sum(self))
+
     def recall(self) -> float:
-        return _ratio(self.true_positive, self.true_positive + self.false_negative)
+        return _ratio(self.true_positive, self.positives())
 
     def precision(self) -> float:
         return _ratio(self.true_positive, self.true_positive + self.false_positive)
@@ -37,7 +43,7 @@ class Confusion(NamedTuple):
 
     def lift(self) -> float:
         """How many times as common the positive class is in the flagged rows as in all."""
-        return _ratio(self.precision() * sum(self), self.true_positive + self.false_negative)
+        return _ratio(self.precision() * sum(self), self.positives())
 
 
 def _ratio(part: float, whole: float) -> float:

@@ -103,7 +103,7 @@ def _feature_from(item: Fields, result: Fields, version: int) -> Feature:
         item.refuse("columns", "its positions, since named is false")
     confusion = item.part("confusion")
     counts = Confusion(*(confusion.number(name, 0, math.inf) for name in Confusion._fields))
-    if counts.true_positive + counts.false_negative == 0:
+    if counts.positives() == 0:
         item.refuse("confusion", "the counts of a table that has positive rows")
     accuracy = item.number("accuracy", 0, 1)
     return Feature(

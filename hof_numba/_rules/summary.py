@@ -150,8 +150,7 @@ def _adds_poor_rows(feature: Feature) -> bool:
     if feature._added is None:
         return False
     (found, wrong), counts = feature._added, feature._confusion
-    positive = counts.true_positive + counts.false_negative
-    return found * sum(counts) < positive * (found + wrong)
+    return found * sum(counts) < counts.positives() * (found + wrong)
 
 
 def how_to_get_a_proof() -> str:

@@ -73,7 +73,7 @@ def rule(feature: Feature, X: Any, y: Any, *, ax: Axes | None = None) -> Axes:
             f"feature must be one rule, such as result.best, not a {type(feature).__name__}."
         )
     table, rng = as_table(X), np.random.default_rng(0)
-    flagged = feature.evaluate(table) != feature.inverted
+    flagged = feature._flagged(table)
     is_positive = positive_rows(feature._classes, y, rows_of(X, table))
     if not len(flagged):
         raise ValueError("X and y have no rows, so there is nothing to draw.")

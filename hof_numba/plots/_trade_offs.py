@@ -78,8 +78,7 @@ def frontier(
     label = f"Best {family.title} at each recall" + ("" if curve.exact else " (not proved)")
     ax.plot(x, y, markersize=3, linewidth=1, label=label, **style, **look_of(family))
     for feature in curve.features[:1]:
-        counts = feature._confusion
-        prevalence = (counts.true_positive + counts.false_negative) / sum(counts)
+        prevalence = feature._confusion.prevalence()
         ax.plot([0, 1], [0, 1] if is_roc else [prevalence] * 2, **_GUIDE)
         ax.set_title(for_plot(f"Rules for {_target(feature)}, on the searched rows"), loc="left")
 
@@ -151,8 +150,7 @@ def lift(rules: Any, X: Any, y: Any, sample_weight: Any = None, *, ax: Axes | No
     ax.axvline(1, **_GUIDE)
     ax.set_yticks(range(len(labels)), labels)
     ax.set(xlim=(0, None), ylim=(len(labels) - 0.5, -0.5))
-    counts = reports[0]["value"]
-    prevalence = (counts["true_positive"] + counts["false_negative"]) / counts.iloc[:4].sum()
+    prevalence = Confusion(*reports[0]["value"].iloc[:4]).prevalence()
     ax.set_xlabel(f"Times the overall rate of {prevalence:.1%}, with 95% intervals")
     ax.set_title(for_plot(f"Lift of {_target(features[0])}"), loc="left")
     ax.tick_params(axis="y", length=0)
