@@ -14,6 +14,7 @@ from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
+import dask
 import numpy as np
 import pandas as pd
 import pytest
@@ -45,8 +46,12 @@ def short_turns(monkeypatch):
 
 @pytest.fixture(scope="module")
 def client():
-    cluster = LocalCluster(n_workers=2, **CLUSTER)
-    with cluster, Client(cluster) as client:
+    # Dask gives up on a worker that is absent 15 s after it died, even if it came back in between.
+    with (
+        dask.config.set({"distributed.deploy.lost-worker-timeout": "1h"}),
+        LocalCluster(n_workers=2, **CLUSTER) as cluster,
+        Client(cluster) as client,
+    ):
         yield client
 
 
@@ -100,7 +105,7 @@ def test_giving_up_on_ties_does_not_depend_on_the_executor(executor, monkeypatch
 def test_killed_workers_change_nothing(client, n_killed, monkeypatch):
     local = hof.search(X, y, "xor", method="exhaustive")
     assert local.n_ties > 1
-    client.wait_for_workers(2)
+    client.wait_for_workers(2, timeout=120)
     victims, updates = list(client.run(os.getpid).values())[:n_killed], itertools.count()
 
     def kill_midway(self, share_done):
@@ -111,7 +116,7 @@ def test_killed_workers_change_nothing(client, n_killed, monkeypatch):
 
     monkeypatch.setattr(progress.Progress, "update", kill_midway)
     assert hof.search(X, y, "xor", method="exhaustive", executor=client) == local
-    client.wait_for_workers(2)
+    client.wait_for_workers(2, timeout=120)
     assert not set(victims) & set(client.run(os.getpid).values())
 
 
