@@ -6,8 +6,9 @@ from argparse import Namespace
 
 from .._files import check_folder, is_same_file, write_files
 from .._inputs import check_integer
-from .._rules.family import DEFAULT_NAMES, family_named
+from .._rules.family import DEFAULT_NAMES
 from .._runtime.clock import Deadline
+from .._search.cuts.options import family_with_cuts
 from .._search.options import Options
 from .._spelling import option
 from . import find_words
@@ -19,7 +20,7 @@ _SAME_NAME += ["top_k", "distinct", "n_jobs", "progress"]
 
 
 def run(flags: Namespace) -> None:
-    families = [family_named(name) for name in dict.fromkeys(flags.family or DEFAULT_NAMES)]
+    families = [family_with_cuts(name) for name in dict.fromkeys(flags.family or DEFAULT_NAMES)]
     Options(min_order=1, max_order=flags.max_order, time_limit=flags.time_limit)
     if flags.folds:
         check_integer("folds", flags.folds, least=2)

@@ -6,6 +6,7 @@ from typing import Any
 
 from . import flags
 
+_FAMILIES = "and, or, xor, or at_least for a checklist (default: try the first three)"
 _SCORES = "accuracy, balanced_accuracy (default), f1, mcc, precision, recall or specificity"
 
 
@@ -22,7 +23,7 @@ def _add_find(commands: Any) -> None:
     flags.add_columns(command)
 
     add = command.add_argument_group("the rule").add_argument
-    add("--family", type=str.lower, help="and, or, xor (default: try each)", **flags.SEVERAL)
+    add("--family", type=_as_python_name, help=_FAMILIES, **flags.SEVERAL)
     add("--score", type=_as_python_name, default="balanced_accuracy", help=_SCORES)
     add(
         "--max-order",

@@ -6,6 +6,7 @@ from argparse import Namespace
 import numpy as np
 
 from .._rules import summary, wording
+from .._rules.family.base import Notation
 from .._rules.metric import METRICS, Metric
 from .._rules.score import Confusion
 from .._text import amount, counted, paragraph
@@ -54,7 +55,9 @@ def _introduction(trials: Trials, metric: Metric, flags: Namespace) -> str:
 def _winner(trials: Trials, metric: Metric) -> str:
     result = trials.result
     best = result.best
-    kind = "a single condition" if best.order == 1 else f"an {best._family.title}"
+    kind = (
+        "a single condition" if best.order == 1 else f"{best._family.article} {best._family.title}"
+    )
     proof = "proved" if best.exact else "NOT PROVED: time ran out"
     if best.exact and not trials.all_proved:
         proof = "proved only within its own kind"
@@ -115,7 +118,7 @@ def _other_family(trial: Trial, trials: Trials, metric: Metric) -> str:
         line += ", proved: " if best.exact else ", NOT PROVED: "
         terms = [wording.condition_in_a_sentence(each, False) for each in best.conditions]
         is_same = best.order == 1 and best.conditions == trials.result.best.conditions
-        line += "the same condition" if is_same else best._family.formula(best._family.title, terms)
+        line += "the same condition" if is_same else best._family.formula(Notation(terms))
     return f"Best {trial.family.title}: {line}"
 
 

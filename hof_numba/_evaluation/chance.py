@@ -106,8 +106,8 @@ def permutation_test(
         with the help of `y` make the p-value too small.
     y : Series or array
         One label for each row: two values of any type, or more with `positive`.
-    family : {"and", "or", "xor"}
-        How a rule combines its columns. XOR is true where an odd number of them are.
+    family : {"and", "or", "xor", "at_least", "truth_table"}
+        How a rule combines its columns, as in `search`.
     n_permutations : int, default 199
         How many shuffles. The p-value cannot be below 1 / (1 + n_permutations).
     random_state : int, Generator, RandomState or None, default 0
@@ -119,7 +119,8 @@ def permutation_test(
         What makes bits of a raw table. By default it is `Binarizer()`.
     max_order : int, None or "auto", default "auto"
         The most columns in a rule. "auto" sets no limit up to 32 bits, and above that the highest
-        order that has at most 30 million subsets. None lifts the limit.
+        order that has at most 30 million subsets. It takes checklists up to 5 at most, and truth
+        tables to 4. None lifts the limit.
     executor : concurrent.futures.Executor or distributed.Client, optional
         Workers to share the shuffles among. The result is the same.
     **options
@@ -156,9 +157,9 @@ def permutation_test(
     deadline = Deadline.after(checked.time_limit)
     seeds = as_generator(random_state).integers(2**63, size=n_permutations).tolist()
     shuffler = _Shuffler(X, y, checked, binarizer)
-    real = shuffler.real
-    settings = with_order(checked, is_auto, real.n_columns)
-    problem = Problem.of(real, family_named(family), settings)
+    real, searched = shuffler.real, family_named(family)
+    settings = with_order(checked, is_auto, real.n_columns, [searched])
+    problem = Problem.of(real, searched, settings)
     observed = solve(problem, settings, deadline.share(min(_MOST_TIME_SHARES, 1 + n_permutations)))
     to_reach = problem.score_of(literals_of(observed.best))
 

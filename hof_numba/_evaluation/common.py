@@ -1,6 +1,7 @@
 """What both questions need: bits fitted anew each time, and an order that can be afforded."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -11,6 +12,7 @@ from numpy.typing import NDArray
 from .._inputs import is_sparse
 from .._packing.sample import Sample
 from .._packing.target import Target
+from .._rules.family import Family
 from .._search.options import Options
 
 _ANY_ORDER_UP_TO = 32  # bits
@@ -27,9 +29,10 @@ def affordable_order(n_bits: int) -> int:
     return order
 
 
-def with_order(options: Options, is_auto: bool, n_bits: int) -> Options:
+def with_order(options: Options, is_auto: bool, n_bits: int, families: Sequence[Family]) -> Options:
     """The options for one of many searches, which show no bars of their own."""
-    max_order = max(options.min_order, affordable_order(n_bits)) if is_auto else options.max_order
+    auto = min(affordable_order(n_bits), *(f.highest_auto_order or n_bits for f in families))
+    max_order = max(options.min_order, auto) if is_auto else options.max_order
     return replace(options, max_order=max_order, progress=False)
 
 

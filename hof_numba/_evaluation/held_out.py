@@ -1,5 +1,6 @@
 """Cross-validation of the whole procedure, cuts included."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,8 +11,8 @@ from numpy.typing import NDArray
 from .._inputs import as_table, check_integer, is_sparse, rows_of
 from .._packing.sample import Sample
 from .._packing.target import Target, read_target
-from .._rules.comparison import MAJORITY, ROWS, Comparison, with_measure
-from .._rules.family import SINGLE
+from .._rules.comparison import Comparison, row_names, with_measure
+from .._rules.family import DEFAULT_NAMES, MAJORITY, SINGLE, Family, families_named
 from .._rules.score import ACCURACY_UNDER
 from .._rules.wording import NOT_SEARCHED
 from .._runtime.batches import do_each
@@ -26,6 +27,7 @@ def cross_validate(
     X: Any,
     y: Any,
     *,
+    families: Collection[str] = DEFAULT_NAMES,
     n_splits: int = 5,
     n_repeats: int = 2,
     random_state: Any = 0,
@@ -45,6 +47,8 @@ def cross_validate(
         The raw table, not bits cut with the help of `y`. A sparse matrix must hold bits.
     y : Series or array
         One label for each row: two values of any type, or more with `positive`.
+    families : list of str, default ("and", "or", "xor")
+        Any of the families of `search`. All get the same `max_order`.
     n_splits : int, default 5
         Into how many folds the rows are divided.
     n_repeats : int, default 2
@@ -55,7 +59,8 @@ def cross_validate(
         What makes the bits; it is copied for each fold. By default it is `Binarizer()`.
     max_order : int, None or "auto", default "auto"
         The most columns in a rule. "auto" sets no limit up to 32 bits, and above that the highest
-        order that has at most 30 million subsets. None lifts the limit.
+        order that has at most 30 million subsets. With checklists it goes up to 5 at most, and
+        with truth tables to 4. None lifts the limit.
     executor : concurrent.futures.Executor or distributed.Client, optional
         Workers to share the folds among. The result is the same.
     **options
@@ -64,7 +69,7 @@ def cross_validate(
     Returns
     -------
     DataFrame
-        A row for each fold and each of `majority`, `first`, `and`, `or` and `xor`, with `repeat`,
+        A row for each fold and each of `majority`, `first` and the families, with `repeat`,
         `fold`, `family`, `train_accuracy`, `test_accuracy`, `order`, `max_order`, `exact`, `rule`.
         A fold for which `time_limit` leaves no time has NaN for its numbers, and `exact` False.
 
@@ -111,7 +116,8 @@ def cross_validate(
         n_splits=n_splits, n_repeats=n_repeats, random_state=random_state
     )
     folds = [(counted[a], counted[b]) for a, b in splitter.split(counted, is_positive)]
-    work = _Folds(table, whole, binarizer, for_one_worker(checked), is_auto, folds)
+    settings = for_one_worker(checked)
+    work = _Folds(table, whole, binarizer, families_named(families), settings, is_auto, folds)
     done = do_each(work, range(len(folds)), executor, deadline, "Folds", checked.progress)
     parts = [
         part.assign(repeat=number // n_splits, fold=number % n_splits)
@@ -129,13 +135,14 @@ class _Folds:
     table: Any
     whole: Target
     binarizer: Any
+    families: list[Family]
     options: Options
     has_auto_order: bool
     rows: list[tuple[NDArray, NDArray]]  # to train on, and to test on
 
     def __call__(self, number: int, deadline: Deadline) -> pd.DataFrame:
         if number > 0 and deadline.has_passed():
-            return _fold_without_time()
+            return _fold_without_time(self.families)
         train, test = self.rows[number]
         target = self.whole.take(train)
         train_rows, test_bits = take_rows(self.table, train), take_rows(self.table, test)
@@ -144,16 +151,16 @@ class _Folds:
         else:
             fitted, sample = fit_bits(self.binarizer, train_rows, target)
             test_bits = fitted.transform(test_bits)
-        settings = with_order(self.options, self.has_auto_order, sample.n_columns)
+        settings = with_order(self.options, self.has_auto_order, sample.n_columns, self.families)
         limit = min(settings.max_order or sample.n_columns, sample.n_columns)
-        comparison = compare_sample(sample, settings, deadline)
+        comparison = compare_sample(sample, self.families, settings, deadline)
         return _one_fold(comparison, limit, test_bits, self.whole.take(test).weights)
 
 
-def _fold_without_time() -> pd.DataFrame:
+def _fold_without_time(families: list[Family]) -> pd.DataFrame:
     return pd.DataFrame(
         {
-            "family": ROWS,
+            "family": row_names(families),
             **dict.fromkeys(["train_accuracy", "test_accuracy", "order", "max_order"], np.nan),
             "exact": False,
             "rule": NOT_SEARCHED,

@@ -8,7 +8,9 @@ from typing import NamedTuple
 
 from .bitsets import VECTOR_WORDS, Integers, Words
 from .jit import helper, kernel
+from .span_checklists import count_ticks, weigh_settled, write_pivotal
 from .spans import (
+    AS_CHECKLIST,
     AS_OR,
     AS_XOR,
     CHAIN,
@@ -69,6 +71,7 @@ class Halves(NamedTuple):
     rule: Integers  # for each level, the places of the rule's spans
     halved: Integers  # for each level, which of them it halves
     others: Words  # the join of all but that one
+    ticked: Words  # see `count_ticks`
 
 
 @kernel
@@ -106,7 +109,10 @@ def walk_spans(
     while depth >= 0:
         is_resuming = resumes_at >= 0
         if depth < order:
-            first, last = 0, _list_candidates(table, spans, staircase, path, picks, turn, depth)
+            first, last = (
+                0,
+                _list_candidates(table, spans, staircase, path, picks, halves, turn, depth),
+            )
         else:
             first, last = _halve_widest(table, staircase, picks, halves, turn, hits, depth)
         if not is_resuming:
@@ -193,7 +199,7 @@ def _enter_child(
         return
     copy_span(halves.spans, depth, spans, child)
     rule[order, depth] = depth
-    if depth + 1 < order:
+    if depth + 1 < order and table.join != AS_CHECKLIST:
         join(table, picks.joined[depth + 1], picks.joined[depth], spans.rows[child])
     turn.work += 20 + spans.rows.shape[2] // 2
 
@@ -205,13 +211,18 @@ def _list_candidates(
     staircase: Staircase,
     path: Path,
     picks: Picks,
+    halves: Halves,
     turn: Turn,
     depth: int,
 ) -> int:
     """List the spans that may be picked next, and return a number above all of theirs."""
     joined, out, numbers = picks.joined[depth], picks.candidates[depth], spans.numbers
     is_last, is_xor = depth + 1 == turn.max_order, table.join == AS_XOR
-    gain = weigh_both(table, joined[POSSIBLE], joined[POSSIBLE], 0)
+    is_checklist, settled_gain, settled_loss = table.join == AS_CHECKLIST, 0, 0
+    if is_checklist:
+        joined = halves.others
+        settled_gain, settled_loss = _settle_picks(table, halves, turn, depth)
+    gain = settled_gain + weigh_both(table, joined[POSSIBLE], joined[POSSIBLE], 0)
     loss = picks.losses[depth] = weigh_both(table, joined[SURE], joined[SURE], 1)
 
     n_offered, stop, group = len(numbers), len(numbers), -1
@@ -239,20 +250,23 @@ def _list_candidates(
             if max(_rooms(table, staircase, gains, losses, True)) < 0:
                 continue
         elif not is_xor:
-            least_loss = 0
-            if depth > 0 and is_last:  # it removes no more here than it did one level up
+            least_loss, is_bound = settled_loss, is_last or is_checklist
+            if depth > 0 and is_bound:
                 before = picks.candidates[depth - 1, i]
-                least_loss = loss - (picks.losses[depth - 1] - before[LOSS])
+                if is_checklist:
+                    least_loss = max(least_loss, before[LOSS])
+                else:  # it removes no more here than it did one level up
+                    least_loss = loss - (picks.losses[depth - 1] - before[LOSS])
                 if not could_matter(table, staircase, min(gain, before[GAIN]), least_loss):
                     continue
             n_weighed += 1
-            its_gain = weigh_both(table, joined[POSSIBLE], rows[POSSIBLE], 0)
+            its_gain = settled_gain + weigh_both(table, joined[POSSIBLE], rows[POSSIBLE], 0)
             if not could_matter(table, staircase, its_gain, least_loss):
                 continue
-            its_loss = weigh_both(table, joined[SURE], rows[SURE], 1)
-            if is_last and not could_matter(table, staircase, its_gain, its_loss):
+            its_loss = settled_loss + weigh_both(table, joined[SURE], rows[SURE], 1)
+            if is_bound and not could_matter(table, staircase, its_gain, its_loss):
                 continue
-            most_removed = max(most_removed, loss - its_loss)
+            most_removed = 0 if is_checklist else max(most_removed, loss - its_loss)
         out[n_listed, SPAN], out[n_listed, GAIN], out[n_listed, LOSS] = span, its_gain, its_loss
         out[n_listed, MOST_REMOVED] = most_removed
         n_listed += 1
@@ -260,6 +274,23 @@ def _list_candidates(
     picks.n_candidates[depth], picks.n_passed[depth] = n_listed, 0
     turn.work += 30 + (n_weighed + 1) * _work_to_weigh(table)
     return stop
+
+
+@helper
+def _settle_picks(table: SpanTable, halves: Halves, turn: Turn, depth: int) -> tuple[int, int]:
+    """A checklist's settled gain and loss before its next pick. Leaves its pivotal rows.
+
+    At best, the picks after that one tick every row of the gain class, and no other.
+    """
+    order, m, ticked = turn.max_order, table.at_least, halves.ticked
+    needed = max(0, m - (order - depth - 1))
+    count_ticks(table, ticked, halves.spans.rows, halves.rule[order, :depth], -1)
+    write_pivotal(halves.others, ticked, POSSIBLE, needed)
+    write_pivotal(halves.others, ticked, SURE, m)
+    turn.work += (2 + m * depth) * _work_to_weigh(table)
+    return weigh_settled(table, ticked, POSSIBLE, needed, 0), weigh_settled(
+        table, ticked, SURE, m, 1
+    )
 
 
 @helper
@@ -280,7 +311,7 @@ def _halve_widest(
     """Bound both halves, and return the range of children. Report a rule that is decided."""
     order, rule, spans, others = turn.max_order, halves.rule[depth], halves.spans, halves.others
     numbers, widest = spans.numbers, _widest(table, picks, halves, rule)
-    turn.work += 40 + (6 + 3 * order) * _work_to_weigh(table)
+    turn.work += 40 + (6 + (3 + table.at_least) * order) * _work_to_weigh(table)
     if widest < 0:
         gain = weigh_both(table, others[SURE], others[SURE], 0)
         loss = weigh_both(table, others[SURE], others[SURE], 1)
@@ -295,14 +326,20 @@ def _halve_widest(
 
     _join_all_but(table, picks, halves, rule, widest)
     halves.halved[depth], lead_of_upper = widest, 0
+    settled = halves.bounds[0]  # the picked spans have no bounds, so their place is free
+    for side in range(2):
+        for kind in (SURE, POSSIBLE):
+            settled[2 * side + kind] = table.at_least and weigh_settled(
+                table, halves.ticked, kind, table.at_least, side
+            )
     for half in (LOWER, UPPER):
         place = _place_of_half(order, depth, half)
         halve(table, spans, rule[widest], half, place)
         bounds = halves.bounds[place]
         for side in range(2):
-            bounds[2 * side], bounds[2 * side + 1] = weigh_join(
-                table, others, spans.rows[place], side
-            )
+            least, most = weigh_join(table, others, spans.rows[place], side)
+            bounds[2 * side + SURE] = settled[2 * side + SURE] + least
+            bounds[2 * side + POSSIBLE] = settled[2 * side + POSSIBLE] + most
         lead_of_upper = _room_of_rule(table, staircase, halves, depth, bounds) - lead_of_upper
     return (1, 3) if lead_of_upper > 0 else (0, 2)
 
@@ -311,6 +348,15 @@ def _halve_widest(
 def _join_all_but(
     table: SpanTable, picks: Picks, halves: Halves, rule: Integers, left_out: int
 ) -> None:
+    """Of a checklist with one left out, this gives the pivotal rows."""
+    if table.join == AS_CHECKLIST:
+        count_ticks(table, halves.ticked, halves.spans.rows, rule, left_out)
+        if left_out < 0:
+            copy_rows(halves.others, halves.ticked[table.at_least])
+        else:
+            for kind in (SURE, POSSIBLE):
+                write_pivotal(halves.others, halves.ticked, kind, table.at_least)
+        return
     joined = picks.joined[0]
     for i in range(len(rule)):
         if i != left_out:

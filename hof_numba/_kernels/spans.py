@@ -29,13 +29,15 @@ HAS_OPPOSITE = 5  # whether the opposite of each condition is a condition too
 MOST_SPANS = 6  # into how many spans it is cut to start with
 
 # An OR is searched as the AND of the opposite conditions, which predicts the negative class.
-AS_AND, AS_OR, AS_XOR = range(3)
+# So is a checklist that is no AND or OR, in part: see `span_checklists`.
+AS_AND, AS_OR, AS_XOR, AS_CHECKLIST = range(4)
 
 
 class SpanTable(NamedTuple):
     """The searched rows. Those of the *gain* class, which a true AND predicts, come first."""
 
     join: int
+    at_least: int  # of a checklist
     chains: Integers
     planes: Words
     weight_digits: Words  # planes of the rows' weights; none if a class's rows all weigh the same
@@ -183,7 +185,7 @@ def cut_into_spans(
 
     An AND gains no more than any one of its spans, so a span that gains too little is left out.
     """
-    n_spans = 0
+    n_spans, is_and = 0, table.join == AS_AND or table.join == AS_OR
     for chain in range(len(chains.numbers)):
         start, widest = n_spans, n_spans
         copy_span(out, start, chains, chain)
@@ -193,7 +195,7 @@ def cut_into_spans(
                 if place < n_spans:
                     possible = out.rows[place, POSSIBLE]
                     gains[place] = weigh_both(table, possible, possible, 0)
-                    if table.join != AS_XOR and not could_matter(table, staircase, gains[place], 0):
+                    if is_and and not could_matter(table, staircase, gains[place], 0):
                         n_spans -= 1
                         copy_span(out, place, out, n_spans)
                         gains[place] = gains[n_spans]

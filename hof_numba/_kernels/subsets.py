@@ -93,7 +93,7 @@ def weigh_masks_in_parallel(
 
 
 @helper
-def _weigh_block(block: Words, runs: Integers, rows: Words, operation: int) -> Any:
+def weigh_block(block: Words, runs: Integers, rows: Words, operation: int) -> Any:
     """For each column of the block, the signed weight of its XOR or AND with the rows."""
     total = spread(0, runs)
     for run in range(len(runs)):
@@ -124,9 +124,9 @@ def _next_hopeful(
         if (
             table.operation == BITWISE_XOR
         ):  # constants, so that the inner loop has no choice to make
-            signed = _weigh_block(interleaved.blocks[b], interleaved.runs, rows, BITWISE_XOR)
+            signed = weigh_block(interleaved.blocks[b], interleaved.runs, rows, BITWISE_XOR)
         else:
-            signed = _weigh_block(interleaved.blocks[b], interleaved.runs, rows, BITWISE_AND)
+            signed = weigh_block(interleaved.blocks[b], interleaved.runs, rows, BITWISE_AND)
         highest, lowest = lane_max(signed), lane_min(signed)
         if has_plain and (highest >= most or lowest <= least):
             return max(start, b * width)

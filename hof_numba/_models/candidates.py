@@ -62,9 +62,9 @@ class RuleFinder:
             ranking = Ranking(problem, least_wanted=least_wanted)
             unseen = search_into(ranking, self.options, deadline) or 0
             least_wanted = max(least_wanted, ranking.best_score + 1)
-            for score, literals in ranking:
+            for score, literals, member in ranking:
                 if score >= ranking.least_wanted:
-                    rule = feature_of(problem, literals, exact=score >= unseen)
+                    rule = feature_of(problem, literals, member, exact=score >= unseen)
                     yield with_fewest_negations(rule) if family.dual in self.allowed else rule
 
     def _searches(self) -> list[tuple[Family, int]]:
@@ -73,9 +73,10 @@ class RuleFinder:
 
     def _has_negations(self, family: Family, order: int) -> bool:
         """A negation that only inverts the rule adds nothing: a weight can be negative."""
-        return bool(self.options.negations) and order > 1 and not family.negating_inverts
+        return bool(self.options.negations) and order > 1 and not family.absorbs_negations
 
     def log_choices(self, rule: Feature) -> float:
         """The logarithm of how many rules of this family and order there were to choose from."""
         forms = 2**rule.order if self._has_negations(rule._family, rule.order) else 1
-        return math.log(math.comb(self.n_bits, rule.order) * forms)
+        n_subsets = math.comb(self.n_bits, rule.order)
+        return math.log(n_subsets * forms * rule._family.n_settings(rule.order))

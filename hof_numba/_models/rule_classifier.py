@@ -35,7 +35,7 @@ class RuleClassifier(ClassifierMixin, TableEstimator):
 
     Parameters
     ----------
-    family : {"and", "or", "xor"}, default "and"
+    family : {"and", "or", "xor", "at_least"}, default "and"
         How a rule joins its conditions. XOR is true where an odd number of them are.
     positive : label, optional
         The class that the rule flags. By default it is the label that sorts last.

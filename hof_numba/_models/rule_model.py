@@ -15,7 +15,7 @@ from .._inputs import as_table, as_weights, check_integer, column_names, plain, 
 from .._packing.rows import as_bits
 from .._packing.target import Classes, ClassWeights, class_factors, kind_of_class_weight
 from .._rules import wording
-from .._rules.family import DEFAULT_NAMES, SINGLE, family_named
+from .._rules.family import DEFAULT_NAMES, SINGLE, families_named
 from .._rules.feature import Feature
 from .._runtime.clock import Deadline
 from .._search.options import Options
@@ -154,13 +154,14 @@ class RuleModel(TableEstimator):
         self, table: Any, y: NDArray, weights: Floats, refit: Callable[..., Fit], outputs: list[str]
     ) -> None:
         """Every row weighs something. `outputs` names the columns of weights."""
-        given = (self.families,) if isinstance(self.families, str) else tuple(self.families)
-        families = [family_named(name, "Each of families") for name in given or (None,)]
+        families = families_named(self.families)
         n_rules = check_integer("n_rules", self.n_rules, least=1)
         settings = {
             name: getattr(self, name) for name in ("max_order", "negations", "time_limit", "n_jobs")
         }
         options = Options(min_order=1, progress=False, **settings)
+        for family in families:
+            options.check_suits(family)
         deadline = Deadline.after(options.time_limit)
 
         # Weights count rows; if they are fractions of one, only their ratios can be meant.

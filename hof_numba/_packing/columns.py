@@ -11,8 +11,6 @@ from .._kernels.vectors import aligned_empty
 from .._runtime.memory import check_fits
 from .rows import transposed
 
-_MOST_BYTES_TO_COPY = 2**26
-
 
 class Bitsets(NamedTuple):
     """Each column as the set of rows where it is true. The positive class comes first."""
@@ -58,16 +56,14 @@ def pack_columns(rows: Words, n_columns: int, signed_weights: Integers) -> Bitse
 
 
 def interleave(bitsets: Bitsets, sequence: Integers) -> Interleaved:
-    """The columns in that sequence, or none if they are too many."""
-    fits = bitsets.columns.nbytes <= _MOST_BYTES_TO_COPY
-    columns = bitsets.columns[sequence if fits else sequence[:0]]
+    """The columns in that sequence."""
     weights = np.where(bitsets.everyone, bitsets.weights, 0)
     blocks = aligned_empty(
-        (-(-len(columns) // VECTOR_WORDS), len(weights), VECTOR_WORDS), np.uint64
+        (-(-len(sequence) // VECTOR_WORDS), len(weights), VECTOR_WORDS), np.uint64
     )
     blocks[-1:] = 0
     for lane in range(VECTOR_WORDS):
-        its_columns = columns[lane::VECTOR_WORDS]
+        its_columns = bitsets.columns[sequence[lane::VECTOR_WORDS]]
         blocks[: len(its_columns), :, lane] = its_columns
     edges = [0, *np.flatnonzero(weights[1:] != weights[:-1]) + 1, len(weights)]
     runs = [(start, stop, weights[start]) for start, stop in pairwise(edges) if weights[start]]

@@ -1,6 +1,7 @@
 """The best rules of several families, side by side."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -8,13 +9,14 @@ import pandas as pd
 
 from .._text import RuleTable
 from . import wording
-from .family import DEFAULT_NAMES, SINGLE
+from .family import MAJORITY, SINGLE, Family
 from .metric import Metric
 from .result import SearchResult
 from .score import ACCURACY, SCORES, Score
 
-MAJORITY = "majority"
-ROWS = (MAJORITY, SINGLE.name, *DEFAULT_NAMES)
+
+def row_names(families: Sequence[Family]) -> list[str]:
+    return [MAJORITY, SINGLE.name, *(family.name for family in families)]
 
 
 class _Row(NamedTuple):
@@ -35,6 +37,7 @@ class Comparison:
     results: dict[str, SearchResult]  # by row; a table of one column has only the single one's
     majority_is_positive: bool
     majority_correct: float
+    families: Sequence[Family]
 
     @property
     def single(self) -> SearchResult:
@@ -43,7 +46,7 @@ class Comparison:
     def to_frame(self) -> pd.DataFrame:
         share, best = self.single.baseline, self.single.best
         label, _ = wording.outcomes(best._classes, self.majority_is_positive)
-        rows = dict.fromkeys(ROWS, _Row())
+        rows = dict.fromkeys(row_names(self.families), _Row())
         rows[MAJORITY] = _Row(self.majority_correct, share, 0, 0, 1, True, share, f"always {label}")
         rows |= {name: _row_of(result) for name, result in self.results.items()}
 
@@ -58,7 +61,8 @@ class Comparison:
 def _row_of(result: SearchResult) -> _Row:
     lowest, highest = result.order_range or (None, None)
     ties, proof = (lowest, highest, result.n_ties), (result.exact, result.upper_bound)
-    return _Row(result.correct, result.accuracy, *ties, *proof, str(result.best))
+    rule = wording.rule_on_one_line(result.best)
+    return _Row(result.correct, result.accuracy, *ties, *proof, rule)
 
 
 def with_measure(table: pd.DataFrame, measure: Score | Metric) -> pd.DataFrame:

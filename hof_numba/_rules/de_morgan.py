@@ -1,7 +1,8 @@
 """De Morgan's laws: `a AND b` is the inverse of `NOT a OR NOT b`.
 
 So where columns may be negated and rules inverted, AND and OR are two ways to write the same
-rules. One search then finds both, and each rule can be shown in the form that reads better.
+rules. One search then finds both, and each rule can be shown in the form that reads better. The
+same laws turn one checklist into another.
 """
 
 from collections.abc import Sequence
@@ -26,6 +27,7 @@ def dual_form(feature: Feature) -> Feature:
         family=feature._family.dual,
         negated=tuple(not flag for flag in feature.negated),
         inverted=not feature.inverted,
+        _setting=feature._family.dual_setting(feature.order),
     )
 
 

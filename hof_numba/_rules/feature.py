@@ -14,7 +14,7 @@ from .._packing.target import Classes
 from .._text import warn
 from . import kinds, report, wording
 from .condition import Condition
-from .family import FAMILIES, Family
+from .family import CHECKLIST, FAMILIES, TRUTH_TABLE, Family
 from .metric import Metric
 from .score import Confusion, Score
 from .sql import condition_as_sql
@@ -30,7 +30,7 @@ class Layout(NamedTuple):
 
 @dataclass(frozen=True, repr=False)
 class Feature:
-    """A rule: the AND, OR or XOR of some conditions, and how well it did on the searched rows.
+    """A rule that combines some conditions, and how well it did on the searched rows.
 
     Features come from `find_rules`, `frontier`, `search` and the models, and cannot be changed.
     Those from `search` take bits, and the others take raw rows.
@@ -38,7 +38,7 @@ class Feature:
     Attributes
     ----------
     family : str
-        "and", "or" or "xor".
+        "and", "or", "xor", "at_least" or "truth_table".
     columns : tuple
         For each condition, its column's name, or its position if an array was searched.
     negated : tuple of bool
@@ -83,6 +83,8 @@ class Feature:
     _conditions: tuple[Condition, ...] = ()
     _kinds: tuple[str, ...] = ()  # of each condition's column
     _added: tuple[float, float] | None = None  # true and false positives, beyond earlier rules
+    # Only for a family that has several members on the same columns:
+    _setting: Any = None
 
     @property
     def order(self) -> int:
@@ -139,8 +141,39 @@ class Feature:
         return self._score
 
     @property
+    def at_least(self) -> int | None:
+        """How many of a checklist's conditions must hold. It is None in the other families.
+
+        Examples
+        --------
+        >>> import hof_numba as hof
+        >>> bits, y = hof.paper.encode("heart")
+        >>> hof.search(bits, y, "at_least", max_order=3).best.at_least
+        2
+        """
+        return self._setting if self.family == CHECKLIST.name else None
+
+    @property
+    def truth_table(self) -> NDArray[np.bool_] | None:
+        """A truth table's value in each of its 2^order cells. It is None in the other families.
+
+        Bit i of a cell's number is the value of `columns[i]`, as `walsh_coefficients` expects.
+
+        Examples
+        --------
+        >>> import hof_numba as hof
+        >>> X, y = [[0, 0], [0, 1], [1, 0], [1, 1]], ["off", "off", "on", "off"]
+        >>> rule = hof.search(X, y, "truth_table", max_order=2).best
+        >>> rule.truth_table
+        array([False,  True, False, False])
+        >>> hof.walsh_coefficients(rule.truth_table)
+        array([-0.5, -0.5,  0.5, -0.5])
+        """
+        return np.array(self._setting) if self.family == TRUTH_TABLE.name else None
+
+    @property
     def _family(self) -> Family:
-        return FAMILIES[self.family]
+        return FAMILIES[self.family].member(self._setting)
 
     def evaluate(self, X: Any) -> NDArray[np.bool_]:
         """Give the rule's plain logical value in each row, without any inversion.
@@ -298,11 +331,12 @@ class Feature:
         return pd.DataFrame(chosen.toarray() if is_sparse(table) else chosen, columns=positions)
 
     def __str__(self) -> str:
-        return wording.rule(self) + "".join(f" [{remark}]" for remark in wording.remarks(self))
+        return wording.rule_in_full(self)
 
     def __repr__(self) -> str:
-        return f"<Feature, {wording.score_in_words(self._score, self._measure)}: {self}>"
+        score = wording.score_in_words(self._score, self._measure)
+        return f"<Feature, {score}: {wording.rule_on_one_line(self)}>"
 
     def _repr_html_(self) -> str:
         score = wording.score_in_words(self._score, self._measure)
-        return f"<p>{wording.rule_in_html(self)} ({score})</p>"
+        return f"<p>{wording.rule_in_html(self, ending=f' ({score})')}</p>"

@@ -61,9 +61,9 @@ class Frontier:
         0.633
         """
         rows = [
-            (*counts[:2], counts.recall(), counts.precision(), counts.specificity(), str(feature))
+            (*counts[:2], counts.recall(), counts.precision(), counts.specificity(), rule)
             for feature in self.features
-            for counts in [feature._confusion]
+            for counts, rule in [(feature._confusion, wording.rule_on_one_line(feature))]
         ]
         names = ["true_positive", "false_positive", "recall", "precision", "specificity", "rule"]
         return RuleTable(rows, columns=names)

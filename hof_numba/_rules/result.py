@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from .._text import RuleTable, for_html
+from .._text import RuleTable
 from . import stored, summary, wording
 from .feature import Feature
 from .scope import Scope
@@ -168,24 +168,21 @@ class SearchResult:
     def __repr__(self) -> str:
         if self._scope is not None:
             return summary.as_text(self, self._scope)
-        rules = [f"  {self.best}"]
+        rules = [wording.rule_in_full(self.best, "  ")]
         if len(self.features) > 1:
-            rules = [f"{i:3}. {f._score:6.1%}  {f}" for i, f in enumerate(self.features, 1)]
-        return "\n".join([*wording.headlines(self), *rules, wording.footnote(self)])
+            ranked = enumerate(self.features, 1)
+            rules = [wording.rule_in_full(f, f"{i:3}. {f._score:6.1%}  ") for i, f in ranked]
+        return "\n".join([*wording.headlines(self), *rules, *wording.footnotes(self)])
 
     def _repr_html_(self) -> str:
         if self._scope is not None:
             return summary.as_html(self, self._scope)
-        left, measure = 'style="text-align: left"', self.best._measure.name
-        rows = "".join(
-            f"<tr><td>{rank}</td><td>{feature._score:.1%}</td><td>{feature.order}</td>"
-            f"<td {left}>{wording.rule_in_html(feature)}</td></tr>"
+        rows = [
+            [str(rank), f"{feature._score:.1%}", str(feature.order), wording.rule_in_html(feature)]
             for rank, feature in enumerate(self.features, 1)
-        )
-        header = f"<tr><th></th><th>{measure}</th><th>order</th><th {left}>rule</th></tr>"
-        table = f"<table><thead>{header}</thead><tbody>{rows}</tbody></table>"
-        above = "".join(f"<p>{for_html(line)}</p>" for line in wording.headlines(self))
-        return f"<div>{above}{table}<p>{for_html(wording.footnote(self))}</p></div>"
+        ]
+        header = ["", self.best._measure.name, "order", "rule"]
+        return summary.html_page(wording.headlines(self), header, rows, wording.footnotes(self))
 
 
 def _row(feature: Feature) -> dict[str, Any]:
@@ -193,7 +190,7 @@ def _row(feature: Feature) -> dict[str, Any]:
     flagged = counts.true_positive + counts.false_positive
     covered = counts.false_negative + counts.true_negative if feature.inverted else flagged
     return {
-        "rule": str(feature),
+        "rule": wording.rule_on_one_line(feature),
         "order": feature.order,
         "correct": feature.correct,
         "accuracy": feature.accuracy,

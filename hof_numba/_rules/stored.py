@@ -1,7 +1,10 @@
 """The stored form of a result. Every later release must read every version written here.
 
-Version 1 holds rules on bits, from `search`. Version 2 holds rules on raw columns. It adds the
-result's `scope` and `score`, and each feature's `conditions`, `score` and `added`.
+Version 1 holds ANDs, ORs and XORs of bits. Version 2 is written only for what that cannot hold:
+
+- Rules on raw columns add the result's `scope` and `score`, and each feature's `conditions`,
+  `score` and `added`.
+- A family with settings adds each feature's, under the family's name: `at_least` or `truth_table`.
 """
 
 import math
@@ -11,14 +14,14 @@ from typing import Any
 
 from .._packing.target import Classes
 from . import stored_raw
-from .family import FAMILIES
+from .family import FAMILIES, Family
 from .feature import Feature, Layout
 from .score import ACCURACY, SCORES, Confusion
 from .stored_fields import Fields
 from .stored_values import decode, encode
 
 FORMAT = "hof_numba.SearchResult"
-ON_BITS, ON_RAW_COLUMNS = 1, 2  # the versions
+NEWEST_VERSION = 2
 
 
 def to_dict(result: Any) -> dict[str, Any]:
@@ -28,7 +31,7 @@ def to_dict(result: Any) -> dict[str, Any]:
         about_the_search = stored_raw.search_to_dict(result._scope, measure)
     return {
         "format": FORMAT,
-        "version": ON_BITS if result._scope is None else ON_RAW_COLUMNS,
+        "version": 1 if result._scope is None and result.best._setting is None else 2,
         "family": result.best.family,
         "target": encode(classes.name),
         "positive": encode(classes.positive),
@@ -47,6 +50,7 @@ def to_dict(result: Any) -> dict[str, Any]:
 
 
 def _feature_to_dict(feature: Feature) -> dict[str, Any]:
+    setting = list(feature._setting) if isinstance(feature._setting, tuple) else feature._setting
     return {
         "columns": [encode(column) for column in feature.columns],
         "positions": list(feature._layout.positions),
@@ -58,6 +62,7 @@ def _feature_to_dict(feature: Feature) -> dict[str, Any]:
         "accuracy": feature.accuracy,
         "exact": feature.exact,
         "confusion": feature._confusion._asdict(),
+        **({} if setting is None else {feature.family: setting}),
         **(stored_raw.feature_to_dict(feature) if feature._conditions else {}),
     }
 
@@ -67,14 +72,15 @@ def fields_from_dict(data: Any) -> dict[str, Any]:
         raise ValueError("This is not a stored search result. Make one with result.to_dict().")
     stored = Fields(data)
     version = stored.whole("version", least=1)
-    if version > ON_RAW_COLUMNS:
+    if version > NEWEST_VERSION:
         raise ValueError(
             f"This result is stored in format version {data['version']!r}, and this release "
-            f"reads up to version {ON_RAW_COLUMNS}. Upgrade hof_numba."
+            f"reads up to version {NEWEST_VERSION}. Upgrade hof_numba."
         )
     items = stored.parts("features")
-    features = tuple(_feature_from(item, stored, version) for item in items)
-    if version == ON_RAW_COLUMNS:
+    is_raw = version > 1 and ("scope" in stored.keys or "conditions" in items[0].keys)
+    features = tuple(_feature_from(item, stored, is_raw) for item in items)
+    if is_raw:
         return stored_raw.fields_from(stored, items, features)
     exact, upper_bound = stored.flag("exact"), stored.number("upper_bound", features[0].accuracy, 1)
     if exact and upper_bound != features[0].accuracy:
@@ -89,12 +95,12 @@ def fields_from_dict(data: Any) -> dict[str, Any]:
     }
 
 
-def _feature_from(item: Fields, result: Fields, version: int) -> Feature:
+def _feature_from(item: Fields, result: Fields, is_raw: bool) -> Feature:
     n_columns, named = result.whole("n_columns", least=1), result.flag("named")
     places, names = item.items("positions"), item.items("columns")
     positions = tuple(places.whole(i, least=0, most=n_columns - 1) for i in places.keys)
     columns = tuple(_name(names, i) for i in names.keys)
-    if version == ON_BITS and len(set(positions)) < len(positions):
+    if not is_raw and len(set(positions)) < len(positions):
         item.refuse("positions", "a list without repeats")
     pairs = set(zip(columns, positions, strict=False))
     if len(columns) != len(positions) or not len(set(columns)) == len(set(positions)) == len(pairs):
@@ -106,8 +112,11 @@ def _feature_from(item: Fields, result: Fields, version: int) -> Feature:
     if counts.positives() == 0:
         item.refuse("confusion", "the counts of a table that has positive rows")
     accuracy = item.number("accuracy", 0, 1)
+    family = FAMILIES[
+        result.choice("family", FAMILIES, ", or a family whose file has been imported")
+    ]
     return Feature(
-        family=result.choice("family", FAMILIES, ", or a family whose file has been imported"),
+        family=family.name,
         columns=columns,
         negated=item.flags("negated", len(columns)),
         inverted=item.flag("inverted"),
@@ -121,7 +130,15 @@ def _feature_from(item: Fields, result: Fields, version: int) -> Feature:
         _score=accuracy,
         _classes=_classes(result),
         _layout=Layout(positions, n_columns, named),
+        _setting=_setting(item, family, len(columns)),
     )
+
+
+def _setting(item: Fields, family: Family, order: int) -> Any:
+    if not family.has_settings:
+        return None
+    expected = f"that of {family.article} {family.title} of order {order}"
+    return item.read(family.name, lambda stored: family.read_setting(stored, order), expected)
 
 
 def _classes(result: Fields) -> Classes:

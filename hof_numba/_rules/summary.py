@@ -18,7 +18,7 @@ def as_text(result: "SearchResult", scope: Scope) -> str:
     lines = headlines(result, scope)
     for rank, feature in enumerate(result.features, 1):
         number = f"{rank:3}. " if len(result.features) > 1 else "  "
-        lines += [f"{number}{feature}", " " * len(number) + what_it_finds(feature)]
+        lines += [wording.rule_in_full(feature, number), " " * len(number) + what_it_finds(feature)]
         if feature._added is not None:
             lines.append(" " * len(number) + what_it_adds(feature._added))
     return "\n".join([*lines, *footnotes(result, scope)])

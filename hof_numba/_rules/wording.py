@@ -14,7 +14,8 @@ import pandas as pd
 from .._packing.target import Classes
 from .._spelling import option
 from .._text import amount, counted, for_html, for_terminal
-from .family import FAMILIES, Family
+from .family import FAMILIES, TRUTH_TABLE, Family
+from .family.base import Notation
 from .metric import METRICS, Metric
 from .score import ACCURACY, Score
 
@@ -141,25 +142,42 @@ def _names(feature: "Feature") -> list[str]:
     ]
 
 
-def _terms(feature: "Feature") -> list[str]:
+def _terms(feature: "Feature", opposite: bool = False) -> list[str]:
     """Each column as it stands in a formula, in brackets where it could be misread."""
-    keywords = {"NOT", *(family.title for family in FAMILIES.values())}
+    keywords = {"NOT", *(family.title for family in FAMILIES.values() if family.title.isupper())}
     terms = []
-    for name, is_negated in zip(_names(feature), feature.negated, strict=True):
+    for name, negated in zip(_names(feature), feature.negated, strict=True):
+        is_negated = negated != opposite
         if re.search(r"\s", name) if is_negated else keywords & set(re.split(r"\W", name)):
             name = f"({name})"
         terms.append(f"NOT {name}" if is_negated else name)
     return terms
 
 
+def _notation(feature: "Feature") -> Notation:
+    return Notation(_terms(feature), _terms(feature, opposite=True))
+
+
 def formula(feature: "Feature") -> str:
     """`age > 54.5 AND NOT smokes`."""
-    return feature._family.formula(feature._family.title, _terms(feature))
+    return feature._family.formula(_notation(feature))
 
 
-def rule(feature: "Feature") -> str:
+def rule(feature: "Feature", condition: str | None = None) -> str:
     then, otherwise = outcomes(feature._classes, positive_first=not feature.inverted)
-    return f"if {formula(feature)} then {then}, else {otherwise}"
+    return f"if {condition or formula(feature)} then {then}, else {otherwise}"
+
+
+def rule_on_one_line(feature: "Feature", condition: str | None = None) -> str:
+    """With its remarks, for the cell of a table."""
+    return rule(feature, condition) + "".join(f" [{remark}]" for remark in remarks(feature))
+
+
+def rule_in_full(feature: "Feature", start: str = "") -> str:
+    """After `start`. A checklist or a table follows on lines of its own."""
+    summary, lines = feature._family.listing(_notation(feature)) or (None, [])
+    indent = " " * (len(start) + 2)
+    return f"\n{indent}".join([start + rule_on_one_line(feature, summary), *lines])
 
 
 def remarks(feature: "Feature") -> list[str]:
@@ -177,16 +195,27 @@ def remarks(feature: "Feature") -> list[str]:
 
 
 def formula_in_html(feature: "Feature") -> str:
-    family, terms = feature._family, [f"<code>{for_html(t)}</code>" for t in _terms(feature)]
-    return family.formula(f"<b>{for_html(family.title)}</b>", terms)
+    terms, opposites = (
+        [f"<code>{for_html(t)}</code>" for t in ts] for ts in _notation(feature)[:2]
+    )
+    return feature._family.formula(Notation(terms, opposites, _bold))
 
 
-def rule_in_html(feature: "Feature") -> str:
-    """With its remarks."""
-    condition = formula_in_html(feature)
-    then, otherwise = map(for_html, outcomes(feature._classes, not feature.inverted))
+def _bold(text: str) -> str:
+    return f"<b>{for_html(text)}</b>"
+
+
+def rule_in_html(feature: "Feature", ending: str = "") -> str:
+    """With its remarks. `ending` closes the first line."""
+    listing = feature._family.listing(_notation(feature)._replace(box="☐"))
+    condition = _bold(listing.summary) if listing else formula_in_html(feature)
+    then, otherwise = map(_bold, outcomes(feature._classes, not feature.inverted))
     asides = "".join(f" <i>[{for_html(remark)}]</i>" for remark in remarks(feature))
-    return f"if {condition} then <b>{then}</b>, else <b>{otherwise}</b>{asides}"
+    below = "".join(
+        f'<br><code style="white-space: pre; background: none">  {for_html(line)}</code>'
+        for line in (listing.lines if listing else ())
+    )
+    return f"if {condition} then {then}, else {otherwise}{asides}{ending}{below}"
 
 
 def rule_in_sentences(feature: "Feature", of_bits: Sequence["Condition"] = ()) -> list[str]:
@@ -200,7 +229,8 @@ def rule_in_sentences(feature: "Feature", of_bits: Sequence["Condition"] = ()) -
     ]
     lines = [f"If {items[0]},"]
     if feature.order > 1:
-        lines = [feature._family.heading(feature.order), *(f"  - {item}" for item in items)]
+        family = feature._family
+        lines = [family.heading(feature.order), *(f"  {family.bullet} {item}" for item in items)]
     then, otherwise = outcomes_in_a_sentence(feature._classes, not feature.inverted)
     positive, _ = outcomes_in_a_sentence(feature._classes, positive_first=True)
     found, wrongly_flagged, missed, _ = feature._confusion
@@ -229,14 +259,17 @@ def headlines(result: "SearchResult") -> list[str]:
     return lines
 
 
-def footnote(result: "SearchResult") -> str:
-    """The line that goes below them."""
-    if result.exact:
-        return _ties(result, "subset")
-    return (
-        f"The search was cut short. No {result.best._family.title} exceeds "
+def footnotes(result: "SearchResult") -> list[str]:
+    """The lines that go below them."""
+    lines = [
+        _ties(result, "subset")
+        if result.exact
+        else f"The search was cut short. No {result.best._family.title} exceeds "
         f"{result.upper_bound:.1%}. {how_to_get_a_proof()}"
-    )
+    ]
+    if result.best.family == TRUTH_TABLE.name:
+        lines.append("To see its Walsh spectrum, pass .best to hof_numba.plots.spectrum.")
+    return lines
 
 
 def ties_in_a_sentence(result: "SearchResult") -> str:

@@ -10,7 +10,7 @@ To follow one call, read these in turn:
 
 The planner also calls on these:
 
-- `greedy` finds the first rules, and `heuristics` looks for better ones along the way.
+- `greedy` and `local_search` find the first rules, and `heuristics` looks for better ones later.
 - `switching` changes strategy in the middle of a search.
 - `elimination` finds columns that are XORs of others, and `xor_classes` allows for them.
 

@@ -1,5 +1,6 @@
 """The options that `search` and its relatives share, checked once."""
 
+import math
 import numbers
 from dataclasses import dataclass
 from typing import Any
@@ -7,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from .._inputs import check_choice, check_integer
+from .._rules.family import Family
 from .._runtime.executors import check_executor
 from .._spelling import option, setting
 
@@ -49,6 +51,14 @@ class Options:
             known = ", ".join(cls.__dataclass_fields__)
             raise TypeError(f"{function} has no option {unknown[0]!r}. It takes {known}.")
         return cls(**options)
+
+    def check_suits(self, family: Family) -> None:
+        highest = family.highest_order
+        if highest and (self.max_order or math.inf) > highest:
+            raise ValueError(
+                f"{family.article.title()} {family.title} needs a {option('max_order')} of at most "
+                f"{highest}, not {self.max_order}. Try {setting('max_order', 3)}."
+            )
 
     @property
     def weighting(self) -> dict[str, Any]:

@@ -7,7 +7,8 @@ cannot win. That may save nearly everything or nothing, and only trying it will 
 So the planner begins with a greedy rule, which gives a first cutoff. It then tries branch and bound
 for a while, since that ends most real searches at once. Only a search that goes on is worth a
 costlier preparation, such as merging equal rows, or a change of strategy. A problem that no branch
-and bound supports gets the cheapest scan that does, and the plain scan supports them all.
+and bound supports gets the cheapest scan that does, and the plain scan supports them all. A long
+scan starts from a good rule that local search has found.
 
 Work is counted in the kernels' units, of about a nanosecond each. The constants below are rough
 estimates: one that is wrong costs time, and never changes a score.
@@ -20,7 +21,8 @@ import numpy as np
 from .._packing.sample import Sample
 from .elimination import Span
 from .greedy import offer_first_rules
-from .heuristics import DecodingTrials
+from .heuristics import DecodingTrials, LowOrders
+from .local_search import climb
 from .problem import Problem
 from .strategies.conjunctions import ConjunctionBranching
 from .strategies.covers import CoverBranching
@@ -70,7 +72,15 @@ def search(problem: Problem, scheduler: SubsetScheduler) -> None:
     elif ExactDecoding.supports(problem):
         _search_parities(problem, scheduler)
     else:
-        finish_cheaply(scheduler, None, cheapest_scan(problem))
+        _search_by_scan(problem, scheduler)
+
+
+def _search_by_scan(problem: Problem, scheduler: SubsetScheduler) -> None:
+    scan = cheapest_scan(problem)
+    if scan.cost > _QUICK_TRY:
+        LowOrders(scheduler).catch_up(_QUICK_TRY)
+        climb(problem, scheduler)
+    finish_cheaply(scheduler, None, scan)
 
 
 def _search_conjunctions(problem: Problem, scheduler: SubsetScheduler) -> None:

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from .._inputs import check_integer
 from .._kernels.bitsets import Integers, Words
@@ -44,6 +45,7 @@ class Problem:
         top_k = check_integer("top_k", top_k, least=1)
         if top_k > MAX_TOP_K:
             raise ValueError(f"{setting('top_k', top_k)} is above the limit of {MAX_TOP_K:,}.")
+        options.check_suits(family)
         n, min_order = sample.n_columns, int(options.min_order)
         if n < min_order:
             raise ValueError(
@@ -62,8 +64,16 @@ class Problem:
     @cached_property
     def forms(self) -> int:
         """In how many ways a column can enter: plain, and negated if that gives new rules."""
-        is_nothing_new = self.family.negating_inverts and self.allows_inverse
+        is_nothing_new = self.family.absorbs_negations and self.allows_inverse
         return 2 if self.negations and not is_nothing_new else 1
+
+    @cached_property
+    def has_mirrors(self) -> bool:
+        """Whether a subset has the same rules as its *mirror*, in which each literal is negated.
+
+        Of the two, only the one whose first literal is plain is then searched.
+        """
+        return self.family.is_self_dual and self.forms == 2 and self.allows_inverse
 
     @cached_property
     def literals(self) -> Integers:
@@ -76,26 +86,47 @@ class Problem:
             count += math.comb(self.sample.n_columns, order) * self.forms**order
             if count > COUNTLESS:
                 return COUNTLESS
-        return count
+        return count >> self.has_mirrors
 
-    def true_rows(self, literals: Sequence[int]) -> Words:
-        """The rows where the subset's rule is true."""
+    def members(self, literals: Sequence[int]) -> list[tuple[int, Family]]:
+        """Each of the family's rules on this subset, after its score."""
+        members = [self.family]
+        if self.family.has_settings:
+            bits, weights = self.rows_and_weights(literals)
+            wanted = -weights if self.direction is Direction.NEGATIVE else weights
+            members = list(map(self.family.member, self.family.settings(bits, wanted)))
+        confusions = self._confusions(np.array([self.true_rows(literals, m) for m in members]))
+        scores = [self.score.best(confusion, self.direction)[0] for confusion in confusions]
+        return list(zip(scores, members, strict=True))
+
+    def score_of(self, literals: Sequence[int]) -> int:
+        return max(score for score, _ in self.members(literals))
+
+    def true_rows(self, literals: Sequence[int], member: Family) -> Words:
+        """The rows where a rule is true."""
         columns, everyone = self._rows_of_each(literals), self.sample.bitsets.everyone
-        if self.family.operator is not None:
-            return self.family.operator.reduce(columns) & everyone
-        is_true = self.family.checked_value(unpack_rows(columns, 64 * len(everyone)).T)
+        if member.operator is not None:
+            return member.operator.reduce(columns) & everyone
+        is_true = member.checked_value(unpack_rows(columns, 64 * len(everyone)).T)
         return pack_lines(is_true[None])[0] & everyone
 
-    def confusions_without_each(self, literals: Sequence[int]) -> list[Confusion]:
-        """The subset's own; then, if it has several literals, those with each one left out."""
+    def rows_and_weights(self, literals: Sequence[int]) -> tuple[NDArray[np.bool_], Integers]:
+        """The literals' bits in each row that counts, and its signed weight."""
+        _, weights, everyone, _ = self.sample.bitsets
+        sets = unpack_rows(np.vstack([everyone, self._rows_of_each(literals)]), 64 * len(everyone))
+        return sets[1:, sets[0]].T, weights.repeat(64)[sets[0]]
+
+    def scores_without_each(self, literals: Sequence[int]) -> list[int]:
+        """The best score if one literal is left out."""
         n, join = len(literals), self.family.operator
-        if join is None or n == 1:
-            shorter = ([*literals[:i], *literals[i + 1 :]] for i in range(n) if n > 1)
-            return self._confusions(np.array([self.true_rows(s) for s in (literals, *shorter)]))
+        if n == 1:
+            return [max(self.constant_scores)]
+        if join is None:
+            return [self.score_of([*literals[:i], *literals[i + 1 :]]) for i in range(n)]
         columns = self._rows_of_each(literals)
         before, after = join.accumulate(columns), join.accumulate(columns[::-1])[::-1]
-        parts = before[-1:], after[1:2], join(before[:-2], after[2:]), before[-2:-1]
-        return self._confusions(np.concatenate(parts))
+        sets = np.concatenate([after[1:2], join(before[:-2], after[2:]), before[-2:-1]])
+        return [self.score.best(each, self.direction)[0] for each in self._confusions(sets)]
 
     def _rows_of_each(self, literals: Sequence[int]) -> Words:
         columns, _, everyone, _ = self.sample.bitsets
@@ -105,9 +136,9 @@ class Problem:
                 rows[place] ^= everyone
         return rows
 
-    def confusion(self, literals: Sequence[int]) -> Confusion:
+    def confusion(self, literals: Sequence[int], member: Family) -> Confusion:
         """The weights that come of predicting the positive class where the rule is true."""
-        return self._confusions(self.true_rows(literals)[None])[0]
+        return self._confusions(self.true_rows(literals, member)[None])[0]
 
     def _confusions(self, sets_of_rows: Words) -> list[Confusion]:
         _, weights, _, split = self.sample.bitsets
@@ -119,9 +150,6 @@ class Problem:
     def _flagging(self, positive: int, negative: int) -> Confusion:
         sample = self.sample
         return Confusion(positive, negative, sample.positive - positive, sample.negative - negative)
-
-    def score_of(self, literals: Sequence[int]) -> int:
-        return self.score.best(self.confusion(literals), self.direction)[0]
 
     @cached_property
     def constant_scores(self) -> tuple[int, int]:

@@ -3,11 +3,13 @@
 import bisect
 import math
 from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
 
 import numpy as np
 
 from .._kernels.bitsets import Integers
 from .._kernels.turn import LITERALS, ORDER, SCORE
+from .._rules.family import Family
 from .problem import Problem
 from .ties import TieCounter
 
@@ -15,12 +17,12 @@ from .ties import TieCounter
 HIT_WORK = 200  # to take in one hit
 _OFFER_WORK = 5_000  # to rank one
 
-# Minus the score, the order, the columns, and the literals. These sort from best to worst.
-_Key = tuple[int, int, tuple[int, ...], tuple[int, ...]]
+# Minus the score, the order, the columns, the literals and the setting. The best sorts first.
+_Key = tuple[int, int, tuple[int, ...], tuple[int, ...], Any]
 
 
 class Ranking:
-    """Keeps the `top_k` best subsets, and so sets the cutoff that a hit must reach to matter.
+    """Keeps the `top_k` best rules, and so sets the cutoff that a hit must reach to matter.
 
     Without `ties`, a subset that only equals the last on the list is not looked for. Nor is any
     score below `least_wanted`, and the search ends once one reaches `enough`.
@@ -41,9 +43,10 @@ class Ranking:
         self._key_by_rows: dict[bytes, _Key] = {}
         self._rows_by_key: dict[_Key, bytes] = {}
 
-    def __iter__(self) -> Iterator[tuple[int, Sequence[int]]]:
-        """Each subset's score and literals, best first."""
-        return ((-minus_score, literals) for minus_score, _, _, literals in self._keys)
+    def __iter__(self) -> Iterator[tuple[int, Sequence[int], Family]]:
+        """Each rule's score, literals and member of the family, best first."""
+        member = self.problem.family.member
+        return ((-key[0], key[3], member(key[4])) for key in self._keys)
 
     @property
     def cutoff(self) -> int:
@@ -54,12 +57,23 @@ class Ranking:
         return len(self._keys) == self.problem.top_k
 
     def offer(self, score: int, literals: Iterable[int]) -> None:
-        """Consider a subset for the list, without counting it as a tie."""
-        ordered = tuple(sorted(literals))
-        key = -score, len(ordered), tuple(literal >> 1 for literal in ordered), ordered
+        """Consider a subset's rules for the list, without counting a tie. `score` is their best."""
+        problem, ordered = self.problem, tuple(sorted(literals))
+        if problem.has_mirrors and ordered[0] & 1:
+            ordered = tuple(literal ^ 1 for literal in ordered)
+        subset = len(ordered), tuple(literal >> 1 for literal in ordered), ordered
+        if self._is_full() and (-score, *subset) >= self._keys[-1][:-1]:
+            return
+        if not problem.family.has_settings:
+            self._insert((-score, *subset, None), problem.family)
+            return
+        for own_score, member in problem.members(ordered):
+            self._insert((-own_score, *subset, member.setting), member)
+
+    def _insert(self, key: _Key, member: Family) -> None:
         if self._is_full() and key >= self._keys[-1]:
             return
-        if self.problem.top_k > 1 and not self._is_first_of_its_kind(key, ordered):
+        if self.problem.top_k > 1 and not self._is_first_of_its_kind(key, member):
             return
         bisect.insort(self._keys, key)
         if len(self._keys) > self.problem.top_k:
@@ -67,10 +81,10 @@ class Ranking:
         self.best_score = -self._keys[0][0]
         self.last_score = -self._keys[-1][0] if self._is_full() else 0
 
-    def _is_first_of_its_kind(self, key: _Key, literals: Sequence[int]) -> bool:
-        """Of subsets that split the rows alike, keep only the one that ranks first."""
+    def _is_first_of_its_kind(self, key: _Key, member: Family) -> bool:
+        """Of rules that split the rows alike, keep only the one that ranks first."""
         problem = self.problem
-        true_rows = problem.true_rows(literals)
+        true_rows = problem.true_rows(key[3], member)
         rows = true_rows.tobytes()
         if problem.allows_inverse:
             rows = min(rows, (true_rows ^ problem.sample.bitsets.everyone).tobytes())

@@ -8,6 +8,8 @@ from dataclasses import replace
 
 from .._packing.target import ClassWeights
 from .._rules import wording
+from .._rules.de_morgan import most_readable
+from .._rules.family import Family
 from .._rules.feature import Feature, Layout
 from .._rules.result import SearchResult
 from .._rules.score import Confusion
@@ -33,8 +35,8 @@ def solve(problem: Problem, options: Options, deadline: Deadline) -> SearchResul
     ties, unseen_bound = (counter.total(ranking.best_score), 0) if bound is None else (None, bound)
     return SearchResult(
         features=tuple(
-            feature_of(problem, literals, exact=score >= unseen_bound)
-            for score, literals in ranking
+            feature_of(problem, literals, member, exact=score >= unseen_bound)
+            for score, literals, member in ranking
         ),
         baseline=max(problem.constant_scores) / problem.perfect_score,
         order_range=(ties.lowest_order, ties.highest_order) if ties else None,
@@ -49,8 +51,8 @@ def search_into(ranking: Ranking, options: Options, deadline: Deadline) -> int |
     problem = ranking.problem
 
     def status() -> str:
-        _, literals = next(iter(ranking))
-        best = feature_of(problem, literals, exact=False)
+        _, literals, member = next(iter(ranking))
+        best = feature_of(problem, literals, member, exact=False)
         line = f"{best._score:.1%}: {wording.rule(best)}"
         return f"best so far {textwrap.shorten(line, _STATUS_WIDTH, placeholder=' ...')}"
 
@@ -69,25 +71,24 @@ def search_into(ranking: Ranking, options: Options, deadline: Deadline) -> int |
     return None
 
 
-def feature_of(problem: Problem, literals: Sequence[int], exact: bool) -> Feature:
-    """A subset as the rule that users see."""
-    sample, (confusion, *shorter) = problem.sample, problem.confusions_without_each(literals)
+def feature_of(problem: Problem, literals: Sequence[int], member: Family, exact: bool) -> Feature:
+    """A subset, and one of the family's rules on it, as users see it."""
+    sample, confusion = problem.sample, problem.confusion(literals, member)
     constant = confusion.true_positive + confusion.false_positive in (0, sample.total)
     score, inverted = problem.score.best(confusion, problem.direction)
     correct = (confusion.inverted() if inverted else confusion).correct()
-    scores_without_each = [problem.score.best(each, problem.direction)[0] for each in shorter]
-    if len(literals) == 1:  # what is left is a constant answer
-        scores_without_each = [max(problem.constant_scores)]
+    if member.has_settings:
+        member = member.simplest_on(problem.rows_and_weights(literals)[0])
 
     # Class weights change the score, but not how many rows a rule is said to flag or miss.
     counting = problem
     if sample.target.class_weights is not ClassWeights.NONE:
         counting = replace(problem, sample=sample.without_class_weights)
-        confusion = counting.confusion(literals)
+        confusion = counting.confusion(literals, member)
     counts = map(counting.sample.in_callers_scale, confusion.inverted() if inverted else confusion)
 
     positions = tuple(literal >> 1 for literal in literals)
-    return Feature(
+    feature = Feature(
         family=problem.family.name,
         columns=tuple(sample.names[position] for position in positions),
         negated=tuple(bool(literal & 1) for literal in literals),
@@ -96,13 +97,15 @@ def feature_of(problem: Problem, literals: Sequence[int], exact: bool) -> Featur
         correct=sample.in_callers_scale(correct),
         accuracy=correct / sample.total,
         exact=exact,
-        _needless=tuple(other >= score for other in scores_without_each),
+        _needless=tuple(other >= score for other in problem.scores_without_each(literals)),
         _confusion=Confusion(*counts),
         _measure=problem.score,
         _score=score / problem.perfect_score,
         _classes=sample.target.classes,
         _layout=Layout(positions, sample.n_columns, sample.named),
+        _setting=member.setting,
     )
+    return most_readable(feature) if problem.has_mirrors else feature
 
 
 def literals_of(feature: Feature) -> list[int]:

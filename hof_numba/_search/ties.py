@@ -70,11 +70,12 @@ class TieCounter:
         if best_score <= max(self.given_up_at, self._uncountable_at):
             return None
         problem, total, n_lone, orders = self._problem, 0, 0, []
+        meets_both_forms = problem.forms == 2 and problem.allows_inverse and not problem.has_mirrors
         for (order, singles, doubles), times in self._hits.items():
             fewest = max(0, problem.min_order - order)
             most = min(singles + doubles, problem.max_order - order)
             total += times * _ways_to_add(singles, doubles, fewest, most)
-            if problem.forms == 2 and problem.allows_inverse and order + fewest == 1:
+            if meets_both_forms and order + fewest == 1:
                 # A lone bit and its negation are one rule and its inverse, and both were met.
                 n_lone += times * _ways_to_add(singles, doubles, fewest, fewest)
             orders += [order + fewest, order + most]

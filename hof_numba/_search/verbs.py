@@ -1,6 +1,7 @@
 """`search`, and the two tables that are made of several searches."""
 
 import math
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -9,9 +10,18 @@ import pandas as pd
 from .._packing.sample import Sample
 from .._rules.comparison import Comparison
 from .._rules.de_morgan import most_readable, without_duals
-from .._rules.family import AND, DEFAULT_FAMILIES, SINGLE, family_named
+from .._rules.family import (
+    AND,
+    DEFAULT_FAMILIES,
+    DEFAULT_NAMES,
+    FAMILIES,
+    SINGLE,
+    Family,
+    families_named,
+    family_named,
+)
 from .._rules.result import SearchResult
-from .._rules.wording import NOT_SEARCHED
+from .._rules.wording import NOT_SEARCHED, rule_on_one_line
 from .._runtime.clock import Deadline
 from .._text import RuleTable
 from .options import Options
@@ -37,7 +47,7 @@ def search(
     executor: Any = None,
     progress: bool | str = "auto",
 ) -> SearchResult:
-    """Find the AND, OR or XOR of columns that, itself or inverted, gets the most rows right.
+    """Find the rule of one family that, itself or inverted, gets the most rows right.
 
     Parameters
     ----------
@@ -45,12 +55,15 @@ def search(
         Bits: True/False, 0/1 or -1/+1. `Binarizer` makes them from any table.
     y : Series or array
         One label for each row: two values of any type, or more with `positive`.
-    family : {"and", "or", "xor"}
-        How a rule combines its columns. XOR is true where an odd number of them are.
+    family : {"and", "or", "xor", "at_least", "truth_table"}
+        How a rule combines its columns. XOR is true where an odd number of them are. "at_least" is
+        a checklist, true where at least m of them are; m is searched too. "truth_table" is any
+        function of them.
     min_order : int, default 2
         The fewest columns in a rule.
     max_order : int, optional
-        The most columns in a rule. By default there is no limit.
+        The most columns in a rule. By default there is no limit, but a truth table needs one, of
+        at most 8.
     top_k : int, default 1
         How many rules to list. Rules that split the rows alike are listed once.
     negations : bool, default False
@@ -92,7 +105,7 @@ def search(
 
     See Also
     --------
-    compare : All three families, beside the best single column and the majority class.
+    compare : Several families, beside the best single column and the majority class.
     cross_validate : How the winners do on rows that were not searched.
 
     Examples
@@ -123,7 +136,9 @@ def search(
     return solve(Problem.of(sample, family_named(family), options, top_k), options, deadline)
 
 
-def compare(X: Any, y: Any, **options: Any) -> pd.DataFrame:
+def compare(
+    X: Any, y: Any, *, families: Collection[str] = DEFAULT_NAMES, **options: Any
+) -> pd.DataFrame:
     """Set the best rule of each family beside the best single column and the majority class.
 
     With `negations`, the rows for AND and OR come from one search, and both show its more readable
@@ -135,13 +150,15 @@ def compare(X: Any, y: Any, **options: Any) -> pd.DataFrame:
         Bits: True/False, 0/1 or -1/+1. `Binarizer` makes them from any table.
     y : Series or array
         One label for each row: two values of any type, or more with `positive`.
+    families : list of str, default ("and", "or", "xor")
+        Any of the families of `search`. With "truth_table", `max_order` must be set.
     **options
         Any option of `search` but `top_k`. `time_limit` is for all the searches together.
 
     Returns
     -------
     DataFrame
-        The rows `majority`, `first` (the best single column), `and`, `or` and `xor`. The columns
+        The rows `majority`, `first` (the best single column), and one for each family. The columns
         are `correct`, `accuracy`, `lowest_order`, `highest_order`, `n_ties`, `exact`,
         `upper_bound` and `rule`.
 
@@ -169,33 +186,38 @@ def compare(X: Any, y: Any, **options: Any) -> pd.DataFrame:
     xor         1.00
     Name: accuracy, dtype: float64
     """
-    return compare_in_full(X, y, Options.of("compare", options)).to_frame()
+    checked = Options.of("compare", options)
+    return compare_in_full(X, y, checked, families=families_named(families)).to_frame()
 
 
-def compare_in_full(X: Any, y: Any, options: Options, top_k: int = 1) -> Comparison:
+def compare_in_full(
+    X: Any, y: Any, options: Options, top_k: int = 1, families: Sequence[Family] = DEFAULT_FAMILIES
+) -> Comparison:
     """`compare`, with the whole result of each search."""
     deadline = Deadline.after(options.time_limit)
-    return compare_sample(Sample.read(X, y, **options.weighting), options, deadline, top_k)
+    return compare_sample(
+        Sample.read(X, y, **options.weighting), families, options, deadline, top_k
+    )
 
 
 def compare_sample(
-    sample: Sample, options: Options, deadline: Deadline, top_k: int = 1
+    sample: Sample, families: Sequence[Family], options: Options, deadline: Deadline, top_k: int = 1
 ) -> Comparison:
-    families = without_duals(DEFAULT_FAMILIES) if options.negations else list(DEFAULT_FAMILIES)
+    searched = without_duals(families) if options.negations else families
     if sample.n_columns == 1 < options.min_order:
-        families = []
-    problems = [Problem.of(sample, family, options, top_k) for family in families]
+        searched = []
+    problems = [Problem.of(sample, family, options, top_k) for family in searched]
     single = Problem.of(sample, AND, Options(min_order=1, max_order=1), top_k)
     results = {SINGLE.name: solve(single, options, Deadline())}
     for done, problem in enumerate(problems):
         results[problem.family.name] = solve(problem, options, deadline.share(len(problems) - done))
-    for family in families:
-        if options.negations and family.dual:
+    for family in searched:
+        if options.negations and family.dual and FAMILIES[family.dual] in families:
             features = tuple(map(most_readable, results[family.name].features))
             both = replace(results[family.name], features=features)
             results[family.name] = results[family.dual] = both
     majority = sample.in_callers_scale(max(sample.positive, sample.negative))
-    return Comparison(results, sample.positive >= sample.negative, majority)
+    return Comparison(results, sample.positive >= sample.negative, majority, families)
 
 
 def best_by_order(
@@ -209,8 +231,8 @@ def best_by_order(
         Bits: True/False, 0/1 or -1/+1. `Binarizer` makes them from any table.
     y : Series or array
         One label for each row: two values of any type, or more with `positive`.
-    family : {"and", "or", "xor"}
-        How a rule combines its columns. XOR is true where an odd number of them are.
+    family : {"and", "or", "xor", "at_least", "truth_table"}
+        How a rule combines its columns, as in `search`.
     max_order : int or None, default 8
         The last order to search. None goes on to the number of columns.
     **options
@@ -251,5 +273,5 @@ def best_by_order(
             continue
         one_order = replace(problem, min_order=order, max_order=order)
         result = solve(one_order, checked, deadline.share(orders.stop - order))
-        rows.append((result.correct, result.accuracy, result.exact, str(result.best)))
+        rows.append((result.correct, result.accuracy, result.exact, rule_on_one_line(result.best)))
     return RuleTable(rows, index=orders, columns=["correct", "accuracy", "exact", "rule"])

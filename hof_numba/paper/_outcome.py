@@ -6,8 +6,8 @@ from typing import Any
 
 import pandas as pd
 
-from .._rules.comparison import MAJORITY, Comparison
-from .._rules.family import Family
+from .._rules.comparison import Comparison
+from .._rules.family import MAJORITY, Family
 from ._published import FAMILIES, TABLE1_COLUMNS, TITLES
 
 

@@ -8,8 +8,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from .._rules.comparison import MAJORITY
-from .._rules.family import SINGLE, XOR, Family
+from .._rules.family import MAJORITY, SINGLE, XOR, Family
 from .._text import for_html, for_latex
 from ._outcome import Outcomes
 from ._published import FAMILIES, TABLE1_COLUMNS, TITLES

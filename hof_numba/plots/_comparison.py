@@ -6,8 +6,8 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from .._rules import wording
-from .._rules.comparison import MAJORITY, measure_of
-from .._rules.family import DEFAULT_FAMILIES
+from .._rules.comparison import measure_of
+from .._rules.family import DEFAULT_FAMILIES, MAJORITY
 from .._rules.score import ACCURACY
 from .._text import for_plot
 from ._style import axes_or_new, row_colour, row_name

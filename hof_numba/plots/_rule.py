@@ -104,7 +104,9 @@ def rule(feature: Feature, X: Any, y: Any, *, ax: Axes | None = None) -> Axes:
     ax.legend(
         handles=handles, loc="upper left", bbox_to_anchor=below, frameon=False, fontsize="small"
     )
-    ax.set_title(for_plot(textwrap.fill(str(feature), 72)), loc="left", size="medium")
+    ax.set_title(
+        for_plot(textwrap.fill(wording.rule_on_one_line(feature), 72)), loc="left", size="medium"
+    )
     return ax
 
 
@@ -187,10 +189,11 @@ def _draw_plane(ax: Axes, feature: Feature, scales: list[_Scale]) -> None:
 
 def _draw_strips(ax: Axes, feature: Feature, scales: list[_Scale]) -> None:
     for strip, scale in enumerate(scales):
-        # Two conditions on one column are shaded as the rule joins them.
+        # Two conditions on one column are shaded as the rule joins them, or else where any holds.
         bits = np.array([answers != feature.negated[k] for k, answers in scale.answers.items()]).T
+        joined = feature._family.operator or np.bitwise_or
         for holds, (left, right) in zip(
-            feature._family.checked_value(bits), pairwise(scale.edges), strict=True
+            joined.reduce(bits, axis=1), pairwise(scale.edges), strict=True
         ):
             if holds:
                 _shade(ax, left, right, strip, strip + 0.55)

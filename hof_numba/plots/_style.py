@@ -10,17 +10,18 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from .._inputs import check_choice
-from .._rules.comparison import MAJORITY
-from .._rules.family import Family, family_of_row
+from .._rules.family import MAJORITY, Family, family_of_row
 from .._rules.score import ACCURACY, Score
 
-# By a family's `colour`: one of Okabe and Ito's colours, which colour-blind readers tell apart, and
-# a shape that serves in black and white.
+# By a family's `colour`: a colour that colour-blind readers tell from the others, mostly Okabe and
+# Ito's, and a shape that serves in black and white.
 _PALETTE = {
     "grey": ("#555555", "D"),
     "blue": ("#0072B2", "o"),
     "orange": ("#E69F00", "s"),
     "pink": ("#CC79A7", "^"),
+    "purple": ("#5D3A9B", "v"),
+    "black": ("#000000", "X"),
     "sky": ("#56B4E9", "P"),
 }
 NEGATIVE, POSITIVE = "#D55E00", "#009E73"  # for classes and signs; never a family's colour

@@ -24,8 +24,8 @@ from .table import RawTable
 _READING_ORDER = ("is not missing", ">", "<=", "=", "!=", "is missing")  # within one column
 
 
-def flagged_rows(family: Family, picks: Sequence[Pick]) -> NDArray[np.bool_]:
-    return family.checked_value(_bits(picks))
+def flagged_rows(rule: Found) -> NDArray[np.bool_]:
+    return rule.member.checked_value(_bits(rule.picks))
 
 
 def _bits(picks: Sequence[Pick]) -> NDArray[np.bool_]:
@@ -34,7 +34,6 @@ def _bits(picks: Sequence[Pick]) -> NDArray[np.bool_]:
 
 def feature_of(
     rule: Found,
-    family: Family,
     table: RawTable,
     objective: Objective,
     exact: bool,
@@ -43,7 +42,7 @@ def feature_of(
     added: tuple[int, int] | None = None,
 ) -> Feature:
     """The rule's counts and the objective are those of the whole table."""
-    picks = sorted(rule.picks, key=_reading_order)
+    family, picks = rule.member, sorted(rule.picks, key=_reading_order)
     conditions = [_condition(pick, table) for pick in picks]
     for place, (chain, _) in enumerate(picks if centred else ()):
         if chain.operator in (">", "<=") and chain.column.last_of_rank is None:
@@ -71,6 +70,7 @@ def feature_of(
         _conditions=tuple(conditions),
         _kinds=tuple(column.kind for column in columns),
         _added=added and (scaled(added[0]), scaled(added[1])),
+        _setting=family.setting,
     )
 
 

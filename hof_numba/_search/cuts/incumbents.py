@@ -9,6 +9,7 @@ import numpy as np
 
 from ..._kernels.bitsets import Integers
 from ..._kernels.staircase import Staircase
+from ..._rules.family import AND, Family
 from ..._rules.metric import is_above, margin_around
 from .columns import Pick
 from .objective import Objective
@@ -20,6 +21,7 @@ class Found(NamedTuple):
     true: int
     false: int
     picks: tuple[Pick, ...]
+    member: Family = AND  # of the searched family; a constant answer needs none
 
     @property
     def order(self) -> int:

@@ -7,29 +7,48 @@ from numpy.typing import NDArray
 
 from ..._inputs import MISSING
 from ..._kernels.bitsets import Integers, Words
-from ..._kernels.spans import AS_AND, AS_OR, AS_XOR, Spans, SpanTable
+from ..._kernels.spans import AS_AND, AS_CHECKLIST, AS_OR, AS_XOR, Spans, SpanTable
 from ..._kernels.vectors import aligned_empty
 from ..._packing.ranks import RowOrder, as_set
-from ..._rules.family import AND, OR, XOR, Family
+from ..._rules.family import AND, CHECKLIST, OR, XOR, Family
 from ..._runtime.memory import check_fits
 from ..._spelling import option
 from .columns import Chain, RankedColumn
 
-JOINS = {AND.name: AS_AND, OR.name: AS_OR, XOR.name: AS_XOR}
+JOINS = {AND.name: AS_AND, OR.name: AS_OR, XOR.name: AS_XOR, CHECKLIST.name: AS_CHECKLIST}
 
 # What the rows become that the lower half of a span decides, and those that the upper half does.
 _DECIDES_AS = {">": (1, 0), "<=": (0, 1), "=": (0, 0), "!=": (1, 1)}
 
 # Into how many spans a chain is cut to start with. More give tighter bounds, but more tuples.
-_SPANS_OF_CUTS, _SPANS_OF_VALUES, _SPANS_IN_AN_XOR = 6, 32, 8
+_SPANS_OF_CUTS, _SPANS_OF_VALUES, _SPANS_IN_AN_XOR, _SPANS_IN_A_CHECKLIST = 6, 32, 8, 8
+
+
+def members_of(family: Family, order: int) -> list[tuple[Family, int]]:
+    """The family's members of one order, each with the join by which a kernel searches it."""
+    if family is not CHECKLIST:
+        return [(family, JOINS[family.name])]
+    # Those that are an OR or an AND have far better bounds as such, so they also come first.
+    joins = {1: AS_OR, order: AS_AND} | dict.fromkeys(range(2, order), AS_CHECKLIST)
+    return [(family.member(m), join) for m, join in joins.items()]
+
+
+def highest_order(chains: Sequence[Chain], family: Family) -> int:
+    """Above it, there is no rule that a shorter one does not equal."""
+    if not family.may_repeat_a_column:
+        return len({chain.column for chain in chains})
+    # One of the two chains for values may be used many times; see `_may_repeat`.
+    return sum(2 + (chain.last - chain.first) * (chain.operator == "=") for chain in chains)
 
 
 class Layout:
     """The rows and the chains of one search."""
 
-    def __init__(self, chains: Sequence[Chain], signed_weights: Integers, family: Family) -> None:
+    def __init__(
+        self, chains: Sequence[Chain], signed_weights: Integers, family: Family, join: int
+    ) -> None:
         """`chains` has one of each opposite pair. Rows that weigh 0 are left out."""
-        self.join = JOINS[family.name]
+        self.join, self._family = join, family
         self.chains = [form for chain in chains for form in self._forms(chain)]
         order = RowOrder(-signed_weights if self.join == AS_OR else signed_weights)
         self.everyone = order.everyone
@@ -47,6 +66,7 @@ class Layout:
         numbers = [self._numbers(i, c, first_plane[c.column]) for i, c in enumerate(self.chains)]
         self.table = SpanTable(
             self.join,
+            0,
             np.array(numbers, np.int64),
             planes,
             order.weight_digits,
@@ -55,6 +75,9 @@ class Layout:
             order.totals,
         )
         self.whole_chains = self._as_spans(order)
+
+    def place_of(self, chain: Chain) -> int:
+        return self.chains.index(chain if chain in self.chains else chain.opposite())
 
     def _forms(self, chain: Chain) -> tuple[Chain, ...]:
         """A negated condition only inverts an XOR, and the kernel tries each inverse itself."""
@@ -65,17 +88,11 @@ class Layout:
         """As in `x != a AND x != b`. In other chains, one of two conditions would be idle."""
         return (self.join, chain.operator) in ((AS_AND, "!="), (AS_OR, "="))
 
-    @property
-    def highest_order(self) -> int:
-        """Above it, there is no rule that a shorter one does not equal."""
-        if self.join == AS_XOR:
-            return len({chain.column for chain in self.chains})
-        return sum(c.last - c.first + 1 if self._may_repeat(c) else 1 for c in self.chains)
-
     def _most_spans(self, chain: Chain) -> int:
         most = _SPANS_OF_VALUES
         if chain.column.is_ordered:
-            most = _SPANS_IN_AN_XOR if self.join == AS_XOR else _SPANS_OF_CUTS
+            by_join = {AS_XOR: _SPANS_IN_AN_XOR, AS_CHECKLIST: _SPANS_IN_A_CHECKLIST}
+            most = by_join.get(self.join, _SPANS_OF_CUTS)
         return min(most, chain.last - chain.first + 1)
 
     def _numbers(self, place: int, chain: Chain, first_plane: int) -> tuple[int, ...]:
@@ -83,7 +100,9 @@ class Layout:
         column = chain.column
         planes = first_plane, first_plane + _n_digits(column) * column.is_ordered
         decides_as = (b ^ (self.join == AS_OR) for b in _DECIDES_AS.get(chain.operator, (0, 0)))
-        group = column.position if self.join == AS_XOR else -1 if self._may_repeat(chain) else place
+        group = column.position
+        if self._family.may_repeat_a_column:
+            group = -1 if self._may_repeat(chain) else place
         return *planes, *decides_as, group, chain.opposite_is_negation, self._most_spans(chain)
 
     def _as_spans(self, order: RowOrder) -> Spans:

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from contextlib import closing
-from itertools import combinations
+from itertools import combinations, takewhile
 
 from ..._kernels.bitsets import Integers
 from ..._rules.family import Family
@@ -14,7 +14,7 @@ from ..options import Options
 from ..scheduler import CutShortError
 from .columns import Chain
 from .incumbents import Incumbents
-from .layout import Layout
+from .layout import Layout, highest_order, members_of
 from .scheduler import CutJob, CutScheduler
 from .strategy import SpanBranching
 
@@ -31,58 +31,69 @@ class Planner:
         options: Options,
         deadline: Deadline,
     ) -> None:
-        self._layout = Layout(chains, signed_weights, family)
-        self._family, self._incumbents = family, incumbents
-        self._options, self._deadline = options, deadline
-        self._max_order = int(min(options.max_order or math.inf, self._layout.highest_order))
-        self._scheduler = CutScheduler(incumbents, self._layout.chains, options, deadline)
+        self._chains, self._weights, self._family = chains, signed_weights, family
+        self._incumbents, self._options, self._deadline = incumbents, options, deadline
+        self._max_order = int(min(options.max_order or math.inf, highest_order(chains, family)))
+        self._scheduler = CutScheduler(incumbents, options, deadline)
+        self._layouts: dict[int, Layout] = {}  # by join
+        self._has_looked_ahead = False
 
     def search(self) -> list[tuple[int, int]]:
         """Fill the incumbents. If cut short, return counts that no unseen rule beats all of."""
+        orders = range(1, self._max_order + 1)
         with closing(self._scheduler):
-            for order in range(1, self._max_order + 1):
-                if not self._incumbents.could_gain_from(order):
-                    break
-                try:
-                    self._search_order(order)
-                except CutShortError:
-                    return self._best_cases(order)
+            for order in takewhile(self._incumbents.could_gain_from, orders):
+                members = members_of(self._family, order)
+                for member, join in members:
+                    try:
+                        self._search_member(member, join, order)
+                    except CutShortError:
+                        return self._best_cases(order, is_last=member is members[-1][0])
         return []
 
-    def _search_order(self, order: int) -> None:
+    def _layout(self, join: int) -> Layout:
+        if join not in self._layouts:
+            self._layouts[join] = Layout(self._chains, self._weights, self._family, join)
+        return self._layouts[join]
+
+    def _search_member(self, member: Family, join: int, order: int) -> None:
         scheduler = self._scheduler
-        scheduler.main_job = None  # which frees the spans of the last order
+        scheduler.main_job = None  # which frees the spans of the last one
         if order > 1:
             scheduler.stop_if_due()
-        strategy = SpanBranching(self._layout, self._incumbents.staircase(order))
-        job = scheduler.main_job = CutJob(strategy, order, [strategy.everything(order)])
-        scheduler.progress = self._progress(order)
+        layout = self._layout(join)
+        strategy = SpanBranching(layout, member, self._incumbents.staircase(order))
+        job = CutJob(strategy, layout.chains, order, [strategy.everything(order)])
+        scheduler.main_job, scheduler.progress = job, self._progress(order)
         with closing(scheduler.progress):
             if order > 1:
-                self._improve(strategy, order)
+                self._improve(strategy, layout, order)
             if not scheduler.run(job, _TURNS_OF_A_SHORT_SEARCH * scheduler.turn_work) and order > 1:
-                # This order may never end, so a time limit should not keep the longer rules out.
-                for higher in range(order, self._max_order + 1):
-                    self._improve(strategy, higher)
+                self._look_ahead(order)
             scheduler.run(job)
 
-    def _improve(self, strategy: SpanBranching, order: int) -> None:
+    def _look_ahead(self, order: int) -> None:
+        """This search may never end, so a time limit should not keep the longer rules out."""
+        for higher in range(order, self._max_order + 1):
+            for member, join in members_of(self._family, higher):
+                self._scheduler.stop_if_due()
+                layout, staircase = self._layout(join), self._incumbents.staircase(higher)
+                self._improve(SpanBranching(layout, member, staircase), layout, higher)
+
+    def _improve(self, strategy: SpanBranching, layout: Layout, order: int) -> None:
         """Local search: add a condition to the best rule or replace one, and move all its cuts."""
         tried = None
         while (best := self._incumbents.best) is not tried and best and best.order >= order - 1:
-            tried, chains = best, [self._place_of(pick.chain) for pick in best.picks]
+            tried, chains = best, [layout.place_of(pick.chain) for pick in best.picks]
             if best.order <= order:
                 pieces = [strategy.around(kept, order) for kept in combinations(chains, order - 1)]
                 budget = _TURNS_OF_A_SHORT_SEARCH * self._scheduler.turn_work
-                self._scheduler.run(CutJob(strategy, order, pieces), budget)
+                self._scheduler.run(CutJob(strategy, layout.chains, order, pieces), budget)
 
-    def _place_of(self, chain: Chain) -> int:
-        chains = self._layout.chains
-        return chains.index(chain if chain in chains else chain.opposite())
-
-    def _best_cases(self, order: int) -> list[tuple[int, int]]:
+    def _best_cases(self, order: int, is_last: bool) -> list[tuple[int, int]]:
         job, incumbents = self._scheduler.main_job, self._incumbents
-        if job is None or (order < self._max_order and incumbents.could_gain_from(order + 1)):
+        has_longer = order < self._max_order and incumbents.could_gain_from(order + 1)
+        if job is None or has_longer or not is_last:
             return [(incumbents.objective.positive, 0)]
         pieces = [piece for piece in job.waiting if piece.open_levels()]
         return [job.strategy.best_case(piece) for piece in pieces] or [(0, 0)]

@@ -17,18 +17,28 @@ _GRACE_TURNS = 10  # that single conditions get under any time limit, so that th
 class CutJob(Job):
     strategy: SpanBranching
 
-    def __init__(self, strategy: SpanBranching, order: int, pieces: list[Piece]) -> None:
+    def __init__(
+        self, strategy: SpanBranching, chains: list[Chain], order: int, pieces: list[Piece]
+    ) -> None:
         super().__init__(strategy, pieces)
-        self.order = order
+        self.chains, self.order = chains, order
+
+    def found(self, hit: list[int]) -> Found:
+        chains = [self.chains[place] for place in hit[CONDITIONS::2]]
+        if hit[INVERTED]:
+            place = next(i for i, chain in enumerate(chains) if chain.opposite_is_negation)
+            chains[place] = chains[place].opposite()
+        picks = tuple(map(Pick, chains, hit[CONDITIONS + 1 :: 2]))
+        return Found(hit[TRUE], hit[FALSE], picks, self.strategy.member)
 
 
 class CutScheduler(Scheduler[CutJob]):
-    def __init__(
-        self, incumbents: Incumbents, chains: list[Chain], options: Options, deadline: Deadline
-    ) -> None:
+    def __init__(self, incumbents: Incumbents, options: Options, deadline: Deadline) -> None:
         super().__init__(options.executor, options.n_jobs, deadline)
-        self._incumbents, self._chains = incumbents, chains
-        self.main_job: CutJob | None = None  # the one that visits all the rules of its order
+        self._incumbents = incumbents
+        self.main_job: CutJob | None = (
+            None  # the one that visits all the rules of its member and order
+        )
         self.progress: Progress | None = None
 
     def _is_due(self) -> bool:
@@ -45,15 +55,8 @@ class CutScheduler(Scheduler[CutJob]):
         job.work += report.work + _HIT_WORK * len(report.hits)
         job.share_of_tree += report.share_done
         if len(report.hits):
-            self._incumbents.add([self._found(hit) for hit in report.hits.tolist()])
+            self._incumbents.add([job.found(hit) for hit in report.hits.tolist()])
         if not report.piece.is_over:
             job.waiting.append(report.piece)
         if self.progress and job is self.main_job:
             self.progress.update(job.share_of_tree)
-
-    def _found(self, hit: list[int]) -> Found:
-        chains = [self._chains[place] for place in hit[CONDITIONS::2]]
-        if hit[INVERTED]:
-            place = next(i for i, chain in enumerate(chains) if chain.opposite_is_negation)
-            chains[place] = chains[place].opposite()
-        return Found(hit[TRUE], hit[FALSE], tuple(map(Pick, chains, hit[CONDITIONS + 1 :: 2])))

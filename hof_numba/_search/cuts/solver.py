@@ -50,7 +50,7 @@ def solve_for_frontier(question: Question, deadline: Deadline) -> Frontier:
     planner = Planner(table.chains, table.weights, family, incumbents, question.options, deadline)
     exact = not planner.search()
     rules = [rule for rule in incumbents.front() if rule.order > 0]
-    features = tuple(feature_of(rule, family, table, whole, exact) for rule in rules)
+    features = tuple(feature_of(rule, table, whole, exact) for rule in rules)
     warn_of_row_numbers(features, table)
     return Frontier(features, exact, family.name, question.scope)
 
@@ -121,12 +121,11 @@ class _RuleList:
         return best.best, best_cases
 
     def _add(self, rule: Found) -> None:
-        table, family = self._question.table, self._question.family
-        flagged = flagged_rows(family, rule.picks)
+        table, flagged = self._question.table, flagged_rows(rule)
         added = _by_class(table.weights[flagged & ~self._is_flagged]) if self.features else None
-        overall = Found(*_by_class(table.weights[flagged]), rule.picks)
+        overall = Found(*_by_class(table.weights[flagged]), rule.picks, rule.member)
         self.features.append(
-            feature_of(overall, family, table, self.whole, self.exact, centred=True, added=added)
+            feature_of(overall, table, self.whole, self.exact, centred=True, added=added)
         )
         self._is_flagged |= flagged
         if self._question.scope.distinct == "columns":

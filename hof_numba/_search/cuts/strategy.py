@@ -7,9 +7,10 @@ import numpy as np
 
 from ..._kernels.bitsets import Integers
 from ..._kernels.span_search import CONDITIONS, Halves, Path, Picks, walk_spans
-from ..._kernels.spans import AS_OR, AS_XOR, LAST, MOST_SPANS, Spans, cut_into_spans
+from ..._kernels.spans import AS_CHECKLIST, AS_OR, AS_XOR, LAST, MOST_SPANS, Spans, cut_into_spans
 from ..._kernels.staircase import Staircase
 from ..._kernels.vectors import aligned_empty
+from ..._rules.family import Family
 from ..strategies.base import SPLITS_AFTER_A_TURN, Piece, new_turn
 from .layout import Layout
 
@@ -30,9 +31,11 @@ class SpanBranching:
 
     cost = None  # it is not known beforehand
 
-    def __init__(self, layout: Layout, staircase: Staircase) -> None:
+    def __init__(self, layout: Layout, member: Family, staircase: Staircase) -> None:
         """It serves for this staircase, and for any that is stricter."""
-        self.table, self._everyone, whole = layout.table, layout.everyone, layout.whole_chains
+        at_least = member.setting if layout.join == AS_CHECKLIST else 0
+        self.table, self.member = layout.table._replace(at_least=at_least), member
+        self._everyone, whole = layout.everyone, layout.whole_chains
         most = int(self.table.chains[:, MOST_SPANS].sum())
         spans, gains = self._empty_spans(most + len(whole.numbers)), np.empty(most, np.int64)
         n = self.n_roots = cut_into_spans(
@@ -90,8 +93,9 @@ class SpanBranching:
     def _halves(self, order: int, n_levels: int) -> Halves:
         n_spans = 2 * n_levels - order
         bounds, rule = np.empty((n_spans, 4), np.int64), np.empty((n_levels, order), np.int64)
-        halved = np.empty(n_levels, np.int64)
-        return Halves(self._empty_spans(n_spans), bounds, rule, halved, self._empty_sets(2))
+        halved, ticked = np.empty(n_levels, np.int64), self._empty_sets(self.table.at_least + 1, 2)
+        ticked[0] = self._everyone
+        return Halves(self._empty_spans(n_spans), bounds, rule, halved, self._empty_sets(2), ticked)
 
     def _share(self, piece: Piece, order: int) -> float:
         """Roughly what part of the work is left in the piece."""
@@ -115,7 +119,7 @@ class SpanBranching:
     def best_case(self, piece: Piece) -> tuple[int, int]:
         """True and false positives that no rule left in a piece of `everything` beats."""
         gain, loss = self.table.totals
-        if self.table.join == AS_XOR:
+        if self.table.join in (AS_XOR, AS_CHECKLIST):
             return gain, 0
         most_gain = int(self._gains[piece.cursor[0] - (piece.depth > 0)])
         return (loss, gain - most_gain) if self.table.join == AS_OR else (most_gain, 0)

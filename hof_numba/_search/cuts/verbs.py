@@ -44,8 +44,9 @@ def find_rules(
         A raw table: numbers, dates, text, categories and bools, with or without gaps.
     y : Series or array
         One label for each row: two values of any type, or more with `positive`.
-    family : {"and", "or", "xor"}, default "and"
-        How a rule joins its conditions. XOR is true where an odd number of them are.
+    family : {"and", "or", "xor", "at_least"}, default "and"
+        How a rule joins its conditions. XOR is true where an odd number of them are. "at_least" is
+        a checklist, true where at least m of them are; m is searched too.
     positive : label, optional
         The class to predict against the rest. By default it is the label that sorts last.
     score : str or callable, default "balanced_accuracy"
@@ -154,8 +155,9 @@ def frontier(
         A raw table: numbers, dates, text, categories and bools, with or without gaps.
     y : Series or array
         One label for each row: two values of any type, or more with `positive`.
-    family : {"and", "or", "xor"}, default "and"
-        How a rule joins its conditions. XOR is true where an odd number of them are.
+    family : {"and", "or", "xor", "at_least"}, default "and"
+        How a rule joins its conditions. XOR is true where an odd number of them are. "at_least" is
+        a checklist, true where at least m of them are; m is searched too.
     positive : label, optional
         The class to predict against the rest. By default it is the label that sorts last.
     max_order : int or None, default 3

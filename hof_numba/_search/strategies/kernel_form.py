@@ -46,6 +46,22 @@ class Goal(NamedTuple):
     floor: int  # a subset that scores less does better under the other goal, and is counted there
 
 
+def _goals(problem: Problem, complement: int) -> tuple[Goal, ...]:
+    never, always = problem.constant_scores
+    if problem.allows_inverse:
+        # A rule's two scores add up to this. One of exactly half must count only once.
+        both = never + always
+        return Goal(1, never, (both + 1) // 2), Goal(-1, always, both // 2 + 1)
+    is_positive = (problem.direction is Direction.POSITIVE) != bool(complement)
+    return (Goal(1, never, 0) if is_positive else Goal(-1, always, 0),)
+
+
+def bases_of(problem: Problem, complement: int = 0) -> tuple[int, int]:
+    """For the positive class and the negative, to kernels that follow both goals at once."""
+    by_sign = {goal.sign: goal.base for goal in _goals(problem, complement)}
+    return by_sign.get(1, _RULED_OUT), by_sign.get(-1, _RULED_OUT)
+
+
 @dataclass(frozen=True)
 class KernelForm:
     problem: Problem
@@ -56,21 +72,11 @@ class KernelForm:
     @classmethod
     def of(cls, problem: Problem) -> "KernelForm":
         operation, complement = _OPERATIONS[problem.family.operator]
-        never, always = problem.constant_scores
-        if problem.allows_inverse:
-            # A rule's two scores add up to this. One of exactly half must count only once.
-            both = never + always
-            goals = Goal(1, never, (both + 1) // 2), Goal(-1, always, both // 2 + 1)
-            return cls(problem, operation, complement, goals)
-        is_positive = (problem.direction is Direction.POSITIVE) != bool(complement)
-        goal = Goal(1, never, 0) if is_positive else Goal(-1, always, 0)
-        return cls(problem, operation, complement, (goal,))
+        return cls(problem, operation, complement, _goals(problem, complement))
 
     @property
     def bases(self) -> tuple[int, int]:
-        """For the positive class and the negative, to kernels that follow both goals at once."""
-        by_sign = {goal.sign: goal.base for goal in self.goals}
-        return by_sign.get(1, _RULED_OUT), by_sign.get(-1, _RULED_OUT)
+        return bases_of(self.problem, self.complement)
 
     def score(self, signed_weight: Any) -> Any:
         """Of a subset whose result is true on rows of this weight; or of an array of them."""

@@ -1,5 +1,9 @@
 """The scan that supports every family, score and direction, so that a new one is right at once."""
 
+import math
+from collections.abc import Sequence
+from itertools import pairwise
+
 import numpy as np
 
 from ..._kernels.bitsets import Integers
@@ -9,6 +13,7 @@ from .base import Piece, Scan
 
 # Rough estimates of NumPy's own cost for a subset, and of what each word of its rows adds.
 _WORK_PER_SUBSET, _WORK_PER_WORD = 25_000, 200
+_MOST_ORDERS_TO_COUNT = 12  # with more, to count what is left would itself take long
 
 
 class PlainScan(Scan):
@@ -34,6 +39,29 @@ class PlainScan(Scan):
         stop[0] = self._stop(order=1)
         return [Piece(0, cursor, stop)]
 
+    def around(self, kept: Sequence[int]) -> list[Piece]:
+        """The subsets of the highest order that add one literal, of any other column, to these."""
+        problem, pieces = self.problem, []
+        passed = (np.searchsorted(problem.literals, kept) + 1).tolist()
+        taken = [-1, *sorted(literal >> 1 for literal in kept), problem.sample.n_columns]
+        for before, after in pairwise(taken):
+            start, stop = problem.forms * (before + 1), problem.forms * after
+            pieces.append(Piece(len(kept), np.array([*passed, start]), np.array([*passed, stop])))
+        return pieces
+
+    def share_of_subsets(self, piece: Piece) -> float:
+        """The `share` of a scan that skips some, so that its work says little of its progress."""
+        problem, forms, left = self.problem, self.problem.forms, 0
+        if problem.max_order > _MOST_ORDERS_TO_COUNT:
+            return 0.0
+        for level in piece.open_levels():
+            ends = piece.cursor[level], piece.stop[level]
+            most, fewest = (problem.sample.n_columns - int(end) // forms for end in ends)
+            for more in range(max(1, problem.min_order - level), problem.max_order - level + 1):
+                count = (math.comb(most, more) - math.comb(fewest, more)) * forms**more
+                left += count >> (level == 0 and problem.has_mirrors)
+        return left / problem.n_subsets
+
     def _stop(self, order: int) -> int:
         """The last columns are no children: too few come after them to reach the lowest order."""
         problem = self.problem
@@ -50,6 +78,8 @@ class PlainScan(Scan):
                 depth -= 1
                 continue
             cursor[depth] += 1
+            if depth == 0 and child & 1 and problem.has_mirrors:
+                continue
             n_visits += 1
             literals = problem.literals[cursor[:order] - 1].tolist()
             if order >= problem.min_order and (score := problem.score_of(literals)) >= cutoff:

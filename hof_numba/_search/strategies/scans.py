@@ -2,12 +2,13 @@
 
 from ..problem import Problem
 from .base import Scan
+from .cells import ChecklistScan, TruthTableScan
 from .plain import PlainScan
 from .spectrum import TransformScan
 from .subsets import PopcountScan, RareLastScan
 
 # Those that score every subset. A faster scan for a new family only needs a place here.
-SCANS: list[type[Scan]] = [PopcountScan, TransformScan, PlainScan]
+SCANS: list[type[Scan]] = [PopcountScan, TransformScan, ChecklistScan, TruthTableScan, PlainScan]
 
 
 def cheapest_scan(problem: Problem) -> Scan:
@@ -19,7 +20,7 @@ def cheapest_scan(problem: Problem) -> Scan:
     return cheapest
 
 
-def cheapest_enumeration(problem: Problem) -> Scan:
+def cheapest_enumeration(problem: Problem) -> PlainScan:
     """Of those that take the subsets one by one, and may skip some that cannot matter."""
-    kinds = RareLastScan, PopcountScan, PlainScan
+    kinds = RareLastScan, *(kind for kind in SCANS if issubclass(kind, PlainScan))
     return next(kind for kind in kinds if kind.supports(problem))(problem)

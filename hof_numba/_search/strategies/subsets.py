@@ -1,7 +1,5 @@
 """The scans that score one subset after another, with popcounts."""
 
-import math
-
 import numpy as np
 
 from ..._kernels.bitsets import VECTOR_WORDS, Integers
@@ -9,12 +7,19 @@ from ..._kernels.subsets import Interleaved, walk_subsets
 from ..._kernels.turn import Turn
 from ..._kernels.vectors import aligned_empty
 from ..._packing.columns import interleave
+from ..._packing.sample import Sample
 from ..problem import Problem
 from .base import Piece
 from .kernel_form import KernelForm, is_xor_or_inverse, operation_of
 from .plain import PlainScan
 
 _HIGHEST_ORDER_TO_SKIP = 8  # beyond it, the columns still to come could add almost anything
+_MOST_BYTES_TO_COPY = 2**26
+_NOT_INTERLEAVED = Interleaved(np.empty((0, 0), np.uint64), np.empty((0, 3), np.int64))
+
+
+def _is_worth_a_copy(sample: Sample) -> bool:
+    return sample.bitsets.columns.nbytes <= _MOST_BYTES_TO_COPY
 
 
 class PopcountScan(PlainScan):
@@ -29,7 +34,9 @@ class PopcountScan(PlainScan):
 
     def _layout(self) -> tuple[Interleaved, Integers, Integers]:
         """The interleaved columns, the literals in that order, and their reach."""
-        return self.problem.sample.interleaved, self.problem.literals, np.empty(0, np.int64)
+        sample = self.problem.sample
+        interleaved = sample.interleaved if _is_worth_a_copy(sample) else _NOT_INTERLEAVED
+        return interleaved, self.problem.literals, np.empty(0, np.int64)
 
     def roots(self) -> list[Piece]:
         # Made here and not at a first turn, which several workers might take at once.
@@ -63,13 +70,9 @@ class RareLastScan(PopcountScan):
         by_reach = np.argsort(-where_rare, kind="stable")
         # Should this wrap around, the differences that the kernel takes are still right.
         reach = np.concatenate([[0], where_rare[by_reach].cumsum()])
+        if not _is_worth_a_copy(sample):
+            return _NOT_INTERLEAVED, 2 * by_reach, reach
         return interleave(sample.bitsets, by_reach), 2 * by_reach, reach
 
     def share(self, piece: Piece) -> float:
-        n, most = self.problem.sample.n_columns, self.problem.max_order
-        left = sum(
-            math.comb(n - piece.cursor[level], more) - math.comb(n - piece.stop[level], more)
-            for level in piece.open_levels()
-            for more in range(max(1, self.problem.min_order - level), most - level + 1)
-        )
-        return left / self.problem.n_subsets
+        return self.share_of_subsets(piece)

@@ -1,0 +1,171 @@
+"""From a truth table to a short formula, such as `a AND (b OR c)`, where it has one.
+
+The function is taken apart into functions of fewer bits, again and again. This is known as
+disjoint-support decomposition. The result is short, but not proved to be the shortest.
+
+While it is taken apart, a table is an array with an axis for each bit. It holds 1 for true, -1 for
+false, and 0 where either will do.
+"""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import combinations
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .base import Bits, Notation
+
+Table = NDArray[np.int8]
+
+_MOST_LITERALS = 8
+_MOST_BITS_TO_BRANCH = 4  # to branch repeats bits, and with more the result is hard to read
+
+
+def cell_numbers(bits: Bits) -> NDArray[np.int64]:
+    return bits @ (1 << np.arange(bits.shape[1]))
+
+
+def every_cell(n_bits: int) -> Bits:
+    """A row for each cell, in the order of their numbers."""
+    return (np.arange(2**n_bits)[:, None] >> np.arange(n_bits) & 1).astype(bool)
+
+
+class Literal(NamedTuple):
+    bit: int
+    is_negated: bool = False
+
+    @property
+    def size(self) -> int:
+        return 1
+
+    def evaluate(self, bits: Bits) -> Bits:
+        return bits[:, self.bit] != self.is_negated
+
+    def written(self, notation: Notation) -> str:
+        return (notation.opposites if self.is_negated else notation.terms)[self.bit]
+
+
+class Gate(NamedTuple):
+    """True if at least `least` of its parts are; or, with None, if an odd number of them are."""
+
+    least: int | None
+    parts: tuple["Formula", ...]
+
+    @property
+    def size(self) -> int:
+        return sum(part.size for part in self.parts)
+
+    @property
+    def operator(self) -> str | None:
+        return {None: "XOR", 1: "OR", len(self.parts): "AND"}.get(self.least)
+
+    def evaluate(self, bits: Bits) -> Bits:
+        count = sum((part.evaluate(bits) for part in self.parts), np.zeros(len(bits), int))
+        return count % 2 == 1 if self.least is None else count >= self.least
+
+    def written(self, notation: Notation) -> str:
+        if not self.parts:
+            return notation.keyword("FALSE" if self.least else "TRUE")
+        texts = [
+            part.written(notation).join("()" if isinstance(part, Gate) else ("", ""))
+            for part in self.parts
+        ]
+        if self.operator is None:
+            return f"{notation.keyword(f'AT LEAST {self.least} OF')} ({', '.join(texts)})"
+        return f" {notation.keyword(self.operator)} ".join(texts)
+
+
+Formula = Literal | Gate
+_TRUE, _FALSE = Gate(0, ()), Gate(1, ())
+
+
+@lru_cache(maxsize=4096)
+def short_formula(cells: tuple[bool | None, ...]) -> Formula | None:
+    """A cell that is None may be either."""
+    n_bits = len(cells).bit_length() - 1
+    signs = np.array([0 if cell is None else 2 * cell - 1 for cell in cells], np.int8)
+    formula = _decomposed(signs.reshape((2,) * n_bits, order="F"), list(range(n_bits)))
+    return formula if formula and formula.size <= _MOST_LITERALS else None
+
+
+def _decomposed(table: Table, bits: list[int]) -> Formula | None:
+    """Axis i of the table is for `bits[i]`."""
+    if table.min() >= 0 or table.max() <= 0:
+        return _TRUE if table.max() > 0 else _FALSE
+    for axis in reversed(range(len(bits))):
+        low, high = np.moveaxis(table, axis, 0)
+        if (low * high >= 0).all():  # this bit is not needed
+            return _decomposed(np.sign(low + high), _without(bits, axis))
+    for way in (_as_count, _as_and_or, _as_xor, _as_branch):
+        if formula := way(table, bits):
+            return formula
+    return None
+
+
+def _as_count(table: Table, bits: list[int]) -> Formula | None:
+    """At least so many of the bits, each plain or negated."""
+    signs, cells = table.ravel(order="F"), np.arange(table.size)
+    counts = np.bitwise_count(cells[:, None] ^ cells)  # by the mask of negations, and by cell
+    least = counts[:, signs > 0].min(axis=1)
+    fitting = np.flatnonzero(least > counts[:, signs < 0].max(axis=1)).tolist()
+    if not fitting:
+        return None
+    mask = min(fitting, key=int.bit_count)
+    literals = tuple(Literal(bit, bool(mask >> axis & 1)) for axis, bit in enumerate(bits))
+    return Gate(int(least[mask]), literals) if len(bits) > 1 else literals[0]
+
+
+def _as_and_or(table: Table, bits: list[int]) -> Formula | None:
+    """The AND, or the OR, of a function of some of the bits and a function of the others."""
+    axes = range(len(bits))
+    for own in (each for n in range(1, len(bits) // 2 + 1) for each in combinations(axes, n)):
+        others = tuple(axis for axis in axes if axis not in own)
+        # An AND is true only where both parts are. With all signs turned, the same holds of OR.
+        for sign, operator in (1, "AND"), (-1, "OR"):
+            signed = sign * table
+            first, second = ((signed > 0).any(part, keepdims=True) for part in (others, own))
+            if not (first & second & (signed < 0)).any():
+                parts = []
+                for kept, rest in (own, others), (others, own):
+                    part = np.where((signed > 0).any(rest), 1, signed.min(rest))
+                    parts.append(_decomposed(sign * part, [bits[axis] for axis in kept]))
+                return _joined(operator, parts)
+    return None
+
+
+def _as_xor(table: Table, bits: list[int]) -> Formula | None:
+    """One bit that turns a function of the others round."""
+    for axis, bit in enumerate(bits):
+        low, high = np.moveaxis(table, axis, 0)
+        if (low * high <= 0).all():
+            rest = _decomposed(np.sign(low - high), _without(bits, axis))
+            return _joined("XOR", [Literal(bit), rest])
+    return None
+
+
+def _as_branch(table: Table, bits: list[int]) -> Formula | None:
+    """If one bit is true, one function of the others, and else another: Shannon's expansion."""
+    formulas = []
+    for axis, bit in enumerate(bits if len(bits) <= _MOST_BITS_TO_BRANCH else ()):
+        low, high = (
+            _decomposed(half, _without(bits, axis)) for half in np.moveaxis(table, axis, 0)
+        )
+        branches = _joined("AND", [Literal(bit), high]), _joined("AND", [Literal(bit, True), low])
+        formulas.append(_joined("OR", branches))
+    return min(filter(None, formulas), key=lambda formula: formula.size, default=None)
+
+
+def _without(bits: list[int], axis: int) -> list[int]:
+    return bits[:axis] + bits[axis + 1 :]
+
+
+def _joined(operator: str, parts: Sequence[Formula | None]) -> Formula | None:
+    """None if a part is. A part with the same operator needs no brackets, and is merged."""
+    merged: list[Formula] = []
+    for part in parts:
+        if part is None:
+            return None
+        merged += part.parts if isinstance(part, Gate) and part.operator == operator else [part]
+    return Gate({"XOR": None, "OR": 1, "AND": len(merged)}[operator], tuple(merged))
