@@ -13,6 +13,8 @@ import pandas as pd
 
 _PACKAGE_FOLDER = str(Path(__file__).parent)
 _WIDE_CELL = 28  # characters
+# What a spreadsheet would run. A sign before a plain number is harmless.
+_FORMULA = re.compile(r"\s*([=@]|[-+].*[A-Za-z(])", re.DOTALL)
 _LATEX = {
     **{special: "\\" + special for special in "&%$#_{}"},
     "\\": r"\textbackslash{}",
@@ -57,6 +59,15 @@ def _without_mathjax(markup: str) -> str:
 
 def for_latex(text: Any) -> str:
     return "".join(_LATEX.get(character, character) for character in str(text))
+
+
+def for_markdown(text: str) -> str:
+    return re.sub(r"[\\`*_\[\]<>|$&~]", r"\\\g<0>", for_terminal(text))
+
+
+def for_csv(cell: Any) -> Any:
+    """With a quote mark before it, if a spreadsheet would run it as a formula."""
+    return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
 
 
 def for_plot(text: Any) -> str:

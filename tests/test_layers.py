@@ -71,7 +71,9 @@ def test_no_imports_go_round():
 def test_the_command_and_the_explorers_reach_the_search_only_through_its_verbs():
     fronts = [module for module in MODULES if room(module) in ("_cli", "widgets")]
     used = {name for module in fronts for name in imports_of(module) if room(name) == "_search"}
-    assert used == {f"hof_numba._search.{name}" for name in ("verbs", "options", "cuts.verbs", "cuts.options")}
+    assert used == {
+        f"hof_numba._search.{name}" for name in ("verbs", "options", "cuts.verbs", "cuts.options")
+    }
 
 
 def test_only_encoding_touches_a_binarizers_private_members():

@@ -3,7 +3,6 @@
 import csv
 import io
 import json
-import re
 import sys
 from argparse import Namespace
 from contextlib import suppress
@@ -20,13 +19,10 @@ from .._reading import cells
 from .._reading.table import FileCells, find_column
 from .._rules import kinds, wording
 from .._spelling import setting
-from .._text import amount, warn
+from .._text import amount, for_csv, warn
 
 PREDICTION = "prediction"
 _NOT_CSV = ".xlsx", ".xls", ".gz", ".zip", ".parquet", ".json"
-
-# What a spreadsheet would run as a formula. A sign before a plain number is harmless.
-_FORMULA = re.compile(r"\s*([=@]|[-+].*[A-Za-z(])", re.DOTALL)
 
 
 def run(flags: Namespace) -> None:
@@ -187,8 +183,8 @@ def _as_csv(rows: pd.DataFrame, separator: str | None) -> str:
     """The cells as the file had them, but for a quote mark before any that would be a formula."""
 
     def as_text(cell: Any) -> Any:
-        is_formula = isinstance(cell, str) and _FORMULA.match(cell) and not cells.is_number(cell)
-        return f"'{cell}" if is_formula else cell
+        guarded = for_csv(cell)
+        return cell if guarded is not cell and cells.is_number(cell) else guarded
 
     text = io.StringIO()
     writer = csv.writer(text, delimiter=";" if separator == ";" else ",", lineterminator="\n")

@@ -22,7 +22,9 @@ def add_commands(commands: Any) -> None:
 
     paper = add("paper", _paper, "recompute the paper's tables, and write them with their figures")
     paper.add_argument(
-        "--extended", action="store_true", help="also study its open questions, in some minutes"
+        "--extended",
+        action="store_true",
+        help="also study its open questions, in a quarter of an hour",
     )
     add("lecture", _lecture, "write the figures on XOR, lifting and the perceptron")
 
@@ -31,15 +33,9 @@ def _paper(options: Namespace) -> None:
     from .. import paper
 
     check_folder(options.out)
-    study = paper.run(progress=True)
+    study = paper.run(extended=options.extended, progress=True)
     print(study)
     written = study.save(options.out)
-    if options.extended:
-        from ..paper import _extended
-
-        text, files = _extended.run(list(study.table1.index), progress=True)
-        print(f"\n{text}")
-        written += write_files({options.out / name: data for name, data in files.items()})
     print(f"\nWrote {len(written)} files to {options.out}.")
 
 

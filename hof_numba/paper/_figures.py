@@ -1,5 +1,7 @@
 """The reproduction's four figures."""
 
+import textwrap
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -11,8 +13,9 @@ from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator
 
 from .._rules.family import SINGLE, Family
-from ..plots._style import PAGE_WIDTH, colour_of, look_of, render_all
-from ._outcome import Outcomes
+from .._text import for_plot
+from ..plots._style import PAGE_WIDTH, colour_of, look_of
+from ._outcome import Outcome, Outcomes, are_published
 from ._published import FAMILIES, TABLE1_COLUMNS, TITLES
 
 MAJORITY_LINE: dict[str, Any] = {"color": "#888888", "linestyle": (0, (3, 1.5)), "linewidth": 1.0}
@@ -20,17 +23,28 @@ _PUBLISHED: dict[str, Any] = {"color": "black", "marker": "_", "linestyle": "", 
 _BITS = "#e9e9e9"
 
 
-def figure_files(
+def drawings(
     table1: pd.DataFrame, by_order: pd.DataFrame, outcomes: Outcomes
-) -> dict[str, bytes]:
-    return render_all(
-        {
-            "accuracy": partial(accuracy, table1, outcomes),
-            "orders": partial(orders, outcomes),
-            "accuracy_by_order": partial(accuracy_by_order, table1, by_order),
-            "ours_against_published": partial(ours_against_published, table1),
-        }
-    )
+) -> dict[str, Callable[[], Figure]]:
+    """By the name of each figure, what makes it."""
+    found: dict[str, Callable[[], Figure]] = {
+        "accuracy": partial(accuracy, table1, outcomes),
+        "orders": partial(orders, outcomes),
+        "accuracy_by_order": partial(accuracy_by_order, table1, by_order, outcomes),
+    }
+    if are_published(outcomes):
+        found["ours_against_published"] = partial(ours_against_published, table1)
+    return found
+
+
+def _label(outcome: Outcome, width: int = 11) -> str:
+    """A user's name may be long, and a bound on the order must show wherever its result does."""
+    bound = f"\n(order ≤ {outcome.max_order})" * (outcome.max_order < outcome.n_bits)
+    return for_plot(textwrap.fill(outcome.title, width, max_lines=3, placeholder="…")) + bound
+
+
+def _width(outcomes: Outcomes) -> float:
+    return PAGE_WIDTH * max(1, len(outcomes) / 10)
 
 
 def family_look(family: Family, size: float = 5) -> dict[str, Any]:
@@ -53,7 +67,7 @@ def legend_above(figure: Figure, handles: list) -> None:
 
 
 def accuracy(table1: pd.DataFrame, outcomes: Outcomes) -> Figure:
-    figure = Figure((PAGE_WIDTH, 3.5))
+    figure = Figure((_width(outcomes), 3.5))
     ax, places = figure.subplots(), np.arange(len(table1))
     for place in places[::2]:
         ax.axvspan(place - 0.5, place + 0.5, color="#f5f5f5", linewidth=0, zorder=0)
@@ -63,44 +77,47 @@ def accuracy(table1: pd.DataFrame, outcomes: Outcomes) -> Figure:
             x, table1["majority"], table1[family.name], color=colour_of(family), linewidth=1.2
         )
         ax.plot(x, table1[family.name], linestyle="", **family_look(family))
-        ax.plot(x, table1[f"{family.name}_published"], **_PUBLISHED)
+        if are_published(outcomes):
+            ax.plot(x, table1[f"{family.name}_published"], **_PUBLISHED)
         for place in places[[family in outcomes[name].constant() for name in table1.index]]:
             height = table1[family.name].iloc[place] - 1.3
             ax.text(x[place], height, "constant", rotation=90, ha="center", va="top", size=7)
-    ax.set_xticks(places, [TITLES[name] for name in table1.index])
+    ax.set_xticks(places, list(map(_label, outcomes.values())))
     ax.set(xlim=(-0.5, len(table1) - 0.5), ylim=(50, 100), ylabel="Best accuracy (%)")
     ax.tick_params(axis="x", length=0)
     ax.grid(axis="y")
-    published = Line2D([], [], label="published", **_PUBLISHED)
-    legend_above(figure, [*family_keys(TABLE1_COLUMNS), published, _majority_key()])
+    published = [Line2D([], [], label="published", **_PUBLISHED)] * are_published(outcomes)
+    legend_above(figure, [*family_keys(TABLE1_COLUMNS), *published, _majority_key()])
     return figure
 
 
 def orders(outcomes: Outcomes) -> Figure:
     by_width = sorted(outcomes.values(), key=lambda outcome: outcome.n_bits)
-    figure, places = Figure((PAGE_WIDTH, 3.5)), range(len(by_width))
+    figure, places = Figure((_width(outcomes), 3.5)), range(len(by_width))
     ax = figure.subplots()
     ax.bar(places, [outcome.n_bits for outcome in by_width], width=0.9, color=_BITS, zorder=0)
     for place, outcome in enumerate(by_width):
         ax.text(place, outcome.n_bits + 0.4, str(outcome.n_bits), ha="center", color="#555555")
         for x, family in zip(place + np.array([-0.32, -0.05, 0.22]), FAMILIES, strict=True):
-            ours, theirs = outcome.our_orders(family), outcome.their_orders(family)
-            ax.plot([x, x], ours, linewidth=2, **family_look(family))
-            ax.plot([x + 0.12] * 2, theirs, color="black", linewidth=0.7, marker="_", markersize=4)
-    ax.set_xticks(places, [TITLES[outcome.name] for outcome in by_width])
+            ax.plot([x, x], outcome.our_orders(family), linewidth=2, **family_look(family))
+            if are_published(outcomes):
+                ax.plot([x + 0.12] * 2, outcome.their_orders(family), "k_-", lw=0.7, markersize=4)
+    ax.set_xticks(places, list(map(_label, by_width)))
     ax.set(xlim=(-0.55, len(by_width) - 0.45), ylabel="Order of the best features")
     ax.tick_params(axis="x", length=0)
-    published = Line2D([], [], color="black", linewidth=0.7, label="published")
+    published = [Line2D([], [], color="k", lw=0.7, label="published")] * are_published(outcomes)
     legend_above(
-        figure, [*family_keys(FAMILIES), published, Patch(color=_BITS, label="number of bits")]
+        figure, [*family_keys(FAMILIES), *published, Patch(color=_BITS, label="number of bits")]
     )
     return figure
 
 
-def accuracy_by_order(table1: pd.DataFrame, by_order: pd.DataFrame) -> Figure:
-    figure = Figure((PAGE_WIDTH, 3.8))
-    for place, name in enumerate(table1.index, 1):
-        ax = figure.add_subplot(2, 5, place, title=TITLES[name], xticks=[2, 4, 6, 8])
+def accuracy_by_order(table1: pd.DataFrame, by_order: pd.DataFrame, outcomes: Outcomes) -> Figure:
+    n_rows, n_columns = -(-len(outcomes) // 5), min(5, len(outcomes))
+    figure = Figure((PAGE_WIDTH, max(3.0, 1.9 * n_rows)))
+    for place, (name, outcome) in enumerate(outcomes.items(), 1):
+        title = _label(outcome, 80 // n_columns)
+        ax = figure.add_subplot(n_rows, n_columns, place, title=title, xticks=[2, 4, 6, 8])
         ax.axhline(table1.loc[name, "majority"], **MAJORITY_LINE)
         for family in FAMILIES:
             curve = 100 * by_order.loc[name].loc[family.name, "accuracy"]

@@ -1,4 +1,4 @@
-"""What the search finds on one of the paper's data sets, beside what the paper reports."""
+"""What the search finds on one data set, beside what the paper reports if it is the paper's."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -15,10 +15,15 @@ from ._published import FAMILIES, TABLE1_COLUMNS, TITLES
 class Outcome:
     name: str
     comparison: Comparison
-    published: pd.Series
+    published: pd.Series | None
     n_rows: int
     n_bits: int
     n_cuts: int  # the bits that come from a cut in a column of numbers
+    max_order: int
+
+    @property
+    def title(self) -> str:
+        return self.name if self.published is None else TITLES[self.name]
 
     def best_of(self, families: Sequence[Family]) -> list[Family]:
         correct = {family: self.comparison.results[family.name].correct for family in families}
@@ -30,32 +35,38 @@ class Outcome:
         return [family for family in TABLE1_COLUMNS if results[family.name].best.constant]
 
     def our_orders(self, family: Family) -> tuple[int, int]:
-        orders = self.comparison.results[family.name].order_range
-        assert orders, "the ties on the paper's tables can all be counted"
-        return orders
+        """If the ties were too many to count, only the winner's is known."""
+        result = self.comparison.results[family.name]
+        return result.order_range or (result.best.order, result.best.order)
+
+    def uncounted(self) -> list[Family]:
+        return [f for f in FAMILIES if self.comparison.results[f.name].order_range is None]
 
     def their_orders(self, family: Family) -> tuple[int, int]:
+        assert self.published is not None
         lowest, highest = self.published[[f"{family.name}_lowest", f"{family.name}_highest"]]
         return int(lowest), int(highest)
 
     def table1_row(self) -> dict[str, Any]:
         correct = {f.name: self.comparison.results[f.name].correct for f in TABLE1_COLUMNS}
+        published = {} if self.published is None else self.published[list(correct)]
         return {
             **{name: self._per_cent(count) for name, count in correct.items()},
             MAJORITY: self._per_cent(self.comparison.majority_correct),
             "best": _names(self.best_of(TABLE1_COLUMNS)),
             "constant": _names(self.constant()),
-            **{f"{name}_published": self.published[name] for name in correct},
+            **{f"{name}_published": value for name, value in published.items()},
             **{f"{name}_correct": count for name, count in correct.items()},
             "rows": self.n_rows,
         }
 
     def table2_row(self) -> dict[str, Any]:
+        published = () if self.published is None else FAMILIES
         return {
             "bits": self.n_bits,
             **{f.name: _range(*self.our_orders(f)) for f in FAMILIES},
             "best": _names(self.best_of(FAMILIES)),
-            **{f"{f.name}_published": _range(*self.their_orders(f)) for f in FAMILIES},
+            **{f"{f.name}_published": _range(*self.their_orders(f)) for f in published},
             **{f"{f.name}_ties": self.comparison.results[f.name].n_ties for f in FAMILIES},
         }
 
@@ -64,7 +75,7 @@ class Outcome:
         tables = (1, self.table1_row(), TABLE1_COLUMNS), (2, self.table2_row(), FAMILIES)
         return [
             (self.name, table, family.name, row[family.name], theirs, self._why(table, theirs))
-            for table, row, families in tables
+            for table, row, families in (() if self.published is None else tables)
             for family in families
             if row[family.name] != (theirs := row[f"{family.name}_published"])
         ]
@@ -74,7 +85,7 @@ class Outcome:
             return f"{self.n_cuts} of its bits depend on cuts that the paper does not give"
         if table == 1 and theirs not in map(self._per_cent, range(self.n_rows + 1)):
             return f"no count out of {self.n_rows} rows rounds to {theirs}, so the paper has a slip"
-        return f"no cause is known: {TITLES[self.name]} has no cuts"
+        return f"no cause is known: {self.title} has no cuts"
 
     def _per_cent(self, correct: float) -> float:
         """To one decimal, with halves rounded up as in print."""
@@ -90,3 +101,7 @@ def _range(lowest: int, highest: int) -> str:
 
 
 Outcomes = dict[str, Outcome]  # by data set
+
+
+def are_published(outcomes: Outcomes) -> bool:
+    return all(outcome.published is not None for outcome in outcomes.values())

@@ -80,8 +80,14 @@ def fit_recipe(name: str, threshold: str = "entropy") -> tuple[Binarizer, pd.Dat
     departure = _DEPARTURES.get(name, _Departure())
     if departure.fills_by_class:
         X = X.fillna(X.groupby(y).transform(lambda votes: votes.mode()[0]))
+    return recipe_for(X, threshold, departure.every_column).fit(X, y), X, y
+
+
+def recipe_for(
+    X: pd.DataFrame, threshold: str = "entropy", every_column: BinaryEncoder | None = None
+) -> Binarizer:
     quantities = [column for column in X.select_dtypes("number") if X[column].nunique() > 2]
     encodings = dict.fromkeys(quantities, ThresholdEncoder(threshold, missing="impute"))
-    if departure.every_column:
-        encodings = dict.fromkeys(X, departure.every_column)
-    return Binarizer(nominal="binary", encodings=encodings).fit(X, y), X, y
+    if every_column:
+        encodings = dict.fromkeys(X, every_column)
+    return Binarizer(nominal="binary", encodings=encodings)

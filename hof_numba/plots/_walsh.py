@@ -9,7 +9,10 @@ from numpy.typing import ArrayLike, NDArray
 
 from .. import walsh
 from .._inputs import check_integer
+from .._rules import wording
 from .._rules.family import XOR
+from .._rules.family.truth_table import LETTERS
+from .._rules.feature import Feature
 from .._text import for_plot
 from ..walsh._transform import as_numbers, checked_length
 from ._grid import draw_grid, number
@@ -19,7 +22,7 @@ _PARITY = colour_of(XOR)
 
 
 def spectrum(
-    coefficients: ArrayLike, names: Sequence[str] | None = None, *, ax: Axes | None = None
+    coefficients: ArrayLike | Feature, names: Sequence[str] | None = None, *, ax: Axes | None = None
 ) -> Axes:
     """Draw Walsh coefficients, grouped by order.
 
@@ -28,10 +31,11 @@ def spectrum(
 
     Parameters
     ----------
-    coefficients : array
-        The 2^n Walsh coefficients of one function.
+    coefficients : array or Feature
+        The 2^n Walsh coefficients of one function, or a rule of the family "truth_table".
     names : list of str, optional
-        The inputs' names, to label the bars. By default they are x0, x1 and so on.
+        The inputs' names, to label the bars. By default they are x0, x1 and so on; or, for a rule,
+        letters that a key explains.
     ax : Axes, optional
         Where to draw. By default a new figure is made.
 
@@ -43,7 +47,8 @@ def spectrum(
     Raises
     ------
     ValueError
-        If the coefficients are not one row of 2^n real numbers, or there are not n names.
+        If the coefficients are not one row of 2^n real numbers, there are not n names, or the
+        rule is no truth table.
     TypeError
         If they are not numbers at all.
 
@@ -53,6 +58,8 @@ def spectrum(
     >>> majority = [bin(row).count("1") >= 2 for row in range(8)]
     >>> ax = hof.plots.spectrum(hof.walsh_coefficients(majority), ["a", "b", "c"])
     """
+    if isinstance(coefficients, Feature):
+        return _spectrum_of_a_rule(coefficients, names, ax)
     values, n_inputs = _one_function(coefficients)
     names = [f"x{i}" for i in range(n_inputs)] if names is None else list(names)
     if len(names) != n_inputs:
@@ -73,6 +80,19 @@ def spectrum(
         ax.set(xticks=range(n_inputs + 1), xlabel="Order")
     ax.axhline(0, color="black", linewidth=0.7)
     ax.set_ylabel("Walsh coefficient")
+    return ax
+
+
+def _spectrum_of_a_rule(rule: Feature, names: Sequence[str] | None, ax: Axes | None) -> Axes:
+    if rule.truth_table is None:
+        raise ValueError(f"Only a truth table is drawn as it is, and this is {rule.family!r}.")
+    letters = list(LETTERS[: rule.order] if names is None else names)
+    ax = spectrum(walsh.walsh_coefficients(rule.truth_table), letters, ax=ax)
+    key = [f"{a}: {name}" for a, name in zip(letters, wording.column_names(rule), strict=True)]
+    outcome, _ = wording.outcomes(rule._classes, positive_first=True)
+    lines = [";  ".join(key[i : i + 2]) for i in range(0, len(key), 2) if names is None]
+    lines.append(f"The function is +1 where it predicts {outcome}.")
+    ax.set_xlabel(for_plot("\n".join([ax.get_xlabel(), *lines]).strip()))
     return ax
 
 

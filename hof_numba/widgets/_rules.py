@@ -13,7 +13,7 @@ from .._inputs import as_labels, as_table, column_names, rows_of
 from .._packing.rows import as_bits
 from .._packing.target import read_target
 from .._rules import wording
-from .._rules.family import DEFAULT_NAMES
+from .._rules.family import FAMILIES, OWN_FAMILIES
 from .._text import for_plot
 from ..plots._style import NEGATIVE, POSITIVE, colour_of
 from ._explorer import Explorer, choice, row
@@ -30,8 +30,9 @@ def rule_explorer(X: Any, y: Any, family: str = "and") -> ipywidgets.Widget:
         Up to 200 columns of bits.
     y : Series or array
         One label for each row: two values of any type.
-    family : {"and", "or", "xor"}, default "and"
-        The family to start with.
+    family : {"and", "or", "xor", "at_least", "truth_table"}, default "and"
+        The family to start with. A checklist gets the best number of ticks for its columns, and a
+        truth table the best cells.
 
     Returns
     -------
@@ -59,7 +60,7 @@ def rule_explorer(X: Any, y: Any, family: str = "and") -> ipywidgets.Widget:
     bits = pd.DataFrame(as_bits(table), columns=names)
     read_target(bits, labels)  # refuses all but two classes now, and not in a caption
 
-    families = choice("Family", DEFAULT_NAMES, family)
+    families = choice("Family", [each.name for each in OWN_FAMILIES], family)
     reveal = ipywidgets.Button(description="Tick the best")
     boxes = {
         # Jupyter would typeset what stands between two dollar signs.
@@ -71,19 +72,26 @@ def rule_explorer(X: Any, y: Any, family: str = "and") -> ipywidgets.Widget:
 
     @cache
     def best(family: str) -> SearchResult:
-        limit = _SECONDS_TO_SEARCH
-        return search(bits, labels, family, min_order=1, time_limit=limit, progress=False)
+        orders = {"min_order": 1, "max_order": FAMILIES[family].highest_auto_order}
+        limits: dict[str, Any] = {**orders, "time_limit": _SECONDS_TO_SEARCH}
+        return search(bits, labels, family, progress=False, **limits)
 
     def draw(figure: Figure) -> str:
         ticked = bits.loc[:, [box.value for box in boxes.values()]]
-        if ticked.columns.empty:
+        chosen, order = FAMILIES[families.value], ticked.shape[1]
+        if order == 0:
             return "Tick at least one column."
-        # The only rule of that order is the one that uses them all.
-        mine = search(ticked, labels, families.value, min_order=ticked.shape[1]).best
+        if order > (chosen.highest_order or order):
+            return f"Tick at most {chosen.highest_order} columns for a {chosen.title}."
+        # The only subset of that order is the one that has them all.
+        mine = search(ticked, labels, chosen.name, min_order=order, max_order=order).best
         target = best(families.value)
         _confusion(figure.add_axes((0.17, 0.06, 0.27, 0.68)), mine)
         _accuracies(figure.add_axes((0.6, 0.22, 0.36, 0.66)), mine, target)
-        name = mine._family.title + ("" if target.exact else " found, which is not proved best")
+        name = chosen.title
+        if (chosen.highest_auto_order or len(boxes)) < len(boxes):
+            name += f" of up to {chosen.highest_auto_order} columns"
+        name += "" if target.exact else " found, which is not proved best"
         gap = target.correct - mine.correct
         verdict = (
             f"{gap:,} fewer than the best {name}" if gap > 0 else f"no fewer than the best {name}"

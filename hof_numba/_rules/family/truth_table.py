@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from .base import Bits, Family, Listing, Notation
 from .short_formula import Formula, cell_numbers, every_cell, short_formula
 
-_LETTERS = "ABCDEFGH"
+LETTERS = "ABCDEFGH"  # stand for the bits, whose names may be long
 
 
 class TruthTable(Family):
@@ -16,7 +16,7 @@ class TruthTable(Family):
 
     name, title, colour = "truth_table", "truth table", "black"
     absorbs_negations = has_settings = True
-    highest_order, highest_auto_order = len(_LETTERS), 4
+    highest_order, highest_auto_order = len(LETTERS), 4
 
     def evaluate(self, bits: Bits) -> Bits:
         return np.array(self.setting)[cell_numbers(bits)]
@@ -31,7 +31,7 @@ class TruthTable(Family):
         return 2**2**order
 
     def read_setting(self, stored: Any, order: int) -> tuple[bool, ...]:
-        is_too_long = order > len(_LETTERS)
+        is_too_long = order > len(LETTERS)
         if is_too_long or len(stored) != 2**order or set(map(type, stored)) != {bool}:
             raise ValueError
         return tuple(stored)
@@ -60,12 +60,10 @@ class TruthTable(Family):
         if self._formula:
             return None
         order = len(notation.terms)
-        across, down = _labels(_LETTERS[: order // 2]), _labels(_LETTERS[order // 2 : order])
+        across, down = _labels(LETTERS[: order // 2]), _labels(LETTERS[order // 2 : order])
         rows = np.reshape(self.setting, (len(down), len(across)))
-        lines = [
-            f"{letter}: {term}" for letter, term in zip(_LETTERS, notation.terms, strict=False)
-        ]
-        for place, letter in enumerate(_LETTERS[: order // 2]):
+        lines = [f"{letter}: {term}" for letter, term in zip(LETTERS, notation.terms, strict=False)]
+        for place, letter in enumerate(LETTERS[: order // 2]):
             values = " ".join(label[place][-1] for label in across)
             lines.append(f"{letter:>{4 * len(down[0]) - 1}} = {values}")
         lines.append("-" * len(lines[-1]))

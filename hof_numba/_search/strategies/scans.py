@@ -22,5 +22,5 @@ def cheapest_scan(problem: Problem) -> Scan:
 
 def cheapest_enumeration(problem: Problem) -> PlainScan:
     """Of those that take the subsets one by one, and may skip some that cannot matter."""
-    kinds = RareLastScan, *(kind for kind in SCANS if issubclass(kind, PlainScan))
+    kinds: list[type[PlainScan]] = [RareLastScan, *(k for k in SCANS if issubclass(k, PlainScan))]
     return next(kind for kind in kinds if kind.supports(problem))(problem)

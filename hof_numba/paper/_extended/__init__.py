@@ -1,36 +1,38 @@
 """The paper's open questions, answered on its own tables with fixed seeds."""
 
-from collections.abc import Callable
 from functools import partial
 
 import pandas as pd
 
-from ..._runtime.progress import with_progress
-from ...plots._style import render_all
+from .._parts import Measurement, Part
 from .._published import FURTHER
 from . import encodings, figures, generalising, models, tables
 
 
-def run(names: list[str], progress: bool) -> tuple[str, dict[str, bytes]]:
-    """The tables as text, and all the files by name."""
-    studies = [
-        ("held_out", generalising.held_out, names, tables.held_out, figures.held_out),
-        ("chance", generalising.chance, names, tables.chance, figures.chance),
-        ("combinations", models.classifiers, names, tables.combinations, figures.combinations),
-        ("regression", models.regressors, ["abalone"], tables.regression, None),
-        ("encodings", encodings.variants, [*names, *FURTHER], tables.encodings, figures.encodings),
-    ]
-    shown, drawings = {}, dict[str, Callable]()
-    for title, study, chosen, tabulate, draw in studies:
-        parts = {name: study(name) for name in with_progress(chosen, title, progress)}
-        data = pd.concat(parts, names=["dataset"]).droplevel(1).round(6)
-        shown[title] = tabulate(data)
-        if draw:
-            drawings[title] = partial(draw, data)
+def measurements(names: list[str]) -> dict[str, Measurement]:
+    """The longest comes first, so that no core is left with it alone at the end."""
+    studies = {
+        "combinations": (models.classifiers, names),
+        "held_out": (generalising.held_out, names),
+        "chance": (generalising.chance, names),
+        "regression": (models.regressors, ["abalone"]),
+        "encodings": (encodings.variants, [*names, *FURTHER]),
+    }
+    return {
+        title: {name: partial(study, name) for name in chosen}
+        for title, (study, chosen) in studies.items()
+    }
 
-    files = render_all(drawings)
-    for title, table in shown.items():
-        files[f"{title}.csv"] = table.data.to_csv(lineterminator="\n").encode()
-        files[f"{title}.md"] = table.as_markdown().encode()
-        files[f"{title}.tex"] = table.as_latex().encode()
-    return "\n\n".join(table.as_text() for table in shown.values()), files
+
+def parts(measured: dict[str, pd.DataFrame]) -> dict[str, Part]:
+    shown = {
+        "held_out": (tables.held_out, figures.held_out),
+        "chance": (tables.chance, figures.chance),
+        "combinations": (tables.combinations, figures.combinations),
+        "regression": (tables.regression, None),
+        "encodings": (tables.encodings, figures.encodings),
+    }
+    return {
+        title: Part(tabulate(measured[title]), draw and partial(draw, measured[title]))
+        for title, (tabulate, draw) in shown.items()
+    }

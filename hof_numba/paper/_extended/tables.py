@@ -2,8 +2,9 @@
 
 import pandas as pd
 
+from .._printed_table import Cell, PrintedTable
 from .._published import FAMILIES, FURTHER, TITLES
-from .._tables import HEADINGS, Cell, PrintedTable
+from .._tables import HEADINGS
 from . import generalising, models
 from .encodings import xor_lead
 

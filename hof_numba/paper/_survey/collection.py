@@ -102,7 +102,7 @@ SOURCES = {
 }
 
 
-def collection(of_the_paper: list[str]) -> dict[str, Table]:
+def usual_tables(of_the_paper: list[str]) -> dict[str, Table]:
     """By title. Without the package, there are only those of the paper's that are named."""
     tables = {
         TITLES[name]: Table(*datasets.load(name), MADE_UP if name == "chess" else COLLECTED)

@@ -1,0 +1,123 @@
+"""The survey's four questions, answered across tables. Each table counts once.
+
+An interval says how far a mean could move with another set of tables like these. It is a 95%
+percentile bootstrap over the tables, with a fixed seed.
+"""
+
+from collections.abc import Callable, Iterator
+
+import numpy as np
+import pandas as pd
+from scipy.stats import binomtest
+
+from ..._rules.family import AND, CHECKLIST, MAJORITY, OR, SINGLE, TRUTH_TABLE, XOR
+from .measure import DEPTHS, over_every_cut, tree, with_negations
+from .shapes import FEWER_BITS, SHAPES
+
+PARTS = {"searched": "searched", "held_out": "held out"}
+RIVAL, RIVAL_OVER_EVERY_CUT = "and or or", "and or or over every cut"
+_N_RESAMPLES = 10_000
+
+BELOW_THE_CEILING = {
+    SINGLE.name: "single column",
+    **{family.name: family.title for family in (AND, OR, XOR, CHECKLIST)},
+    with_negations(AND): "AND or OR, with negations",
+    with_negations(CHECKLIST): "checklist, with negations",
+}
+# Each model over every cut, and its like with one cut for each column.
+ONE_CUT_AND_EVERY = {
+    "AND or OR": (with_negations(AND), RIVAL_OVER_EVERY_CUT),
+    XOR.title: (XOR.name, over_every_cut(XOR)),
+    CHECKLIST.title: (with_negations(CHECKLIST), over_every_cut(CHECKLIST)),
+}
+
+
+def means(folds: pd.DataFrame) -> pd.DataFrame:
+    """In per cent: a row for each origin and table, and a column for each part and model.
+
+    Two more models choose between AND and OR in each fold, by the searched rows.
+    """
+    parts = [folds]
+    for name, pair in (
+        (RIVAL, (AND.name, OR.name)),
+        (RIVAL_OVER_EVERY_CUT, map(over_every_cut, (AND, OR))),
+    ):
+        both = folds[folds["model"].isin(list(pair))].reset_index()
+        better = both.groupby(["dataset", "fold"])["searched"].idxmax()
+        parts.append(both.loc[better].set_index("dataset").assign(model=name))
+    table = pd.concat(parts).pivot_table(list(PARTS), ["origin", "dataset"], "model", sort=False)
+    return (100 * table).round(6)  # so that equal counts give equal means
+
+
+def _by_origin_and_part(means: pd.DataFrame) -> Iterator[tuple[dict, pd.DataFrame]]:
+    for origin, tables in means.groupby("origin"):
+        for part, title in PARTS.items():
+            yield {"origin": origin, "rows": title, "tables": len(tables)}, tables[part]
+
+
+def _estimate(statistic: Callable, *columns: pd.Series) -> dict[str, float]:
+    """`statistic` takes the mean of each column."""
+    n = len(columns[0])
+    picks = np.random.default_rng(0).integers(n, size=(_N_RESAMPLES, n))
+    with np.errstate(divide="ignore", invalid="ignore"):  # a table may offer no gain at all
+        value = statistic(*(column.to_numpy().mean() for column in columns))
+        resampled = statistic(*(column.to_numpy()[picks].mean(axis=1) for column in columns))
+        low, high = np.quantile(resampled, [0.025, 0.975])
+    return {"value": value, "low": low, "high": high}
+
+
+def _lead(ours: pd.Series, theirs: pd.Series) -> dict[str, float]:
+    """The mean difference, and a sign test of the tables where there is any."""
+    ahead, behind = int((ours > theirs).sum()), int((ours < theirs).sum())
+    p_value = binomtest(ahead, ahead + behind).pvalue if ahead + behind else 1.0
+    counts = {"ahead": ahead, "behind": behind, "p_value": p_value}
+    return _estimate(np.subtract, ours, theirs) | counts
+
+
+def xor_is_best(accuracies: pd.DataFrame) -> pd.Series:
+    """Strictly, in the company that it has in the paper's Table 1."""
+    return accuracies[XOR.name] > accuracies[[MAJORITY, SINGLE.name, AND.name, OR.name]].max(axis=1)
+
+
+def xor(means: pd.DataFrame) -> pd.DataFrame:
+    rows = []
+    for labels, accuracies in _by_origin_and_part(means):
+        n_best = int(xor_is_best(accuracies).sum())
+        low, high = binomtest(n_best, len(accuracies)).proportion_ci()
+        best = {"best": n_best, "best_low": 100 * low, "best_high": 100 * high}
+        rows.append(labels | best | _lead(accuracies[XOR.name], accuracies[RIVAL]))
+    return pd.DataFrame(rows)
+
+
+def ceiling(means: pd.DataFrame) -> pd.DataFrame:
+    """A ratio of mean gains. A mean of ratios would be ruled by the tables with least to gain."""
+    rows = []
+    for labels, accuracies in _by_origin_and_part(means):
+        gains = accuracies.sub(accuracies[MAJORITY], axis=0)
+        for model in BELOW_THE_CEILING:
+            share = _estimate(np.divide, 100 * gains[model], gains[TRUTH_TABLE.name])
+            rows.append(labels | {"model": model} | share)
+    return pd.DataFrame(rows)
+
+
+def shapes(best_shapes: pd.DataFrame) -> pd.DataFrame:
+    """On how many tables each shape is the best: with the real labels, and in each shuffle."""
+    rows = []
+    for origin, found in best_shapes.groupby("origin"):
+        counts = found.groupby(["shape", "shuffle"]).size().unstack(fill_value=0)
+        for shape, count in counts.reindex([*SHAPES, FEWER_BITS], fill_value=0).iterrows():
+            real, shuffled = count.iloc[0], count.iloc[1:]
+            spread = shuffled.mean(), shuffled.min(), shuffled.max()
+            rows.append((origin, found.index.nunique(), shape, real, *spread))
+    return pd.DataFrame(rows, columns=["origin", "tables", "shape", "real", "value", "low", "high"])
+
+
+def cuts(means: pd.DataFrame) -> pd.DataFrame:
+    """The lead of each family over every cut: over itself with one cut, and over the trees."""
+    rows = []
+    for labels, accuracies in _by_origin_and_part(means):
+        for family, (one_cut, every_cut) in ONE_CUT_AND_EVERY.items():
+            for title, rival in {"one cut": one_cut, **{tree(d): tree(d) for d in DEPTHS}}.items():
+                lead = _lead(accuracies[every_cut], accuracies[rival])
+                rows.append(labels | {"family": family, "against": title} | lead)
+    return pd.DataFrame(rows)

@@ -1,0 +1,98 @@
+"""What the survey measures on one table. Every search is exact, and has the same highest order."""
+
+import warnings
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from sklearn.model_selection import StratifiedKFold
+from sklearn.tree import DecisionTreeClassifier
+
+from ..._rules.family import AND, CHECKLIST, MAJORITY, OR, OWN_FAMILIES, TRUTH_TABLE, XOR, Family
+from ..._search.cuts.verbs import find_rules
+from ..._search.options import Options
+from ..._search.verbs import compare_in_full, search
+from ...encoding._binarizer import Binarizer
+from .collection import Table
+from .shapes import shape_of
+
+ORDER, N_SPLITS, N_SHUFFLES = 3, 5, 19
+MOST_ROWS = 2000  # of a taller table, a random sample; the time goes to more tables instead
+DEPTHS = 2, 3
+
+
+def with_negations(family: Family) -> str:
+    """The name of a model. One on plain bits has its family's name."""
+    return f"{family.name} with negations"
+
+
+def over_every_cut(family: Family) -> str:
+    return f"{family.name} over every cut"
+
+
+def tree(depth: int) -> str:
+    return f"tree of depth {depth}"
+
+
+def sampled(table: Table) -> tuple[pd.DataFrame, NDArray[np.bool_]]:
+    """The rows that are used, and whether each is of the first row's class."""
+    rows = np.sort(np.random.default_rng(0).permutation(len(table.y))[:MOST_ROWS])
+    return table.X.iloc[rows], pd.factorize(table.y)[0][rows] == 0
+
+
+def folds(table: Table) -> pd.DataFrame:
+    """Each model's accuracy on the searched and the held-out rows of each fold."""
+    (X, y), rows = sampled(table), []
+    splitter = StratifiedKFold(N_SPLITS, shuffle=True, random_state=0)
+    for fold, (train, test) in enumerate(splitter.split(X, y)):
+        # A fold may lack a rare value, or hold a column that is no use. Neither is a fault.
+        with warnings.catch_warnings(action="ignore", category=UserWarning):
+            for model, predicted in _predictions(X, y, train):
+                is_right = predicted == y
+                rows.append((fold, model, is_right[train].mean(), is_right[test].mean()))
+    return pd.DataFrame(rows, columns=["fold", "model", "searched", "held_out"])
+
+
+def _predictions(X: pd.DataFrame, y: NDArray, train: NDArray) -> Iterator[tuple[str, Any]]:
+    """For all the rows, by models that have seen the training rows alone."""
+    yield MAJORITY, y[train].mean() >= 0.5
+
+    bits = Binarizer().fit(X.iloc[train], y[train]).transform(X)
+    for negations, families in (False, OWN_FAMILIES), (True, (AND, CHECKLIST)):
+        options = Options(min_order=1, max_order=ORDER, negations=negations, progress=False)
+        results = compare_in_full(bits.iloc[train], y[train], options, families=families).results
+        names = (
+            {f.name: with_negations(f) for f in families} if negations else {n: n for n in results}
+        )
+        yield from ((model, results[name].best.predict(bits)) for name, model in names.items())
+
+    question: dict[str, Any] = {"score": "accuracy", "max_order": ORDER, "penalty": 0}
+    for family in (AND, OR, XOR, CHECKLIST):
+        result = find_rules(X.iloc[train], y[train], family.name, progress=False, **question)
+        yield over_every_cut(family), result.best.predict(X)
+
+    numbers = pd.get_dummies(X).apply(_as_numbers).to_numpy(np.float32)
+    for depth in DEPTHS:
+        model = DecisionTreeClassifier(max_depth=depth, random_state=0)
+        yield tree(depth), model.fit(numbers[train], y[train]).predict(numbers)
+
+
+def _as_numbers(column: pd.Series) -> pd.Series:
+    """A tree takes no dates and no infinities, but needs only their order."""
+    is_plain = column.dtype.kind in "biuf" and not np.isinf(column.astype(float)).any()
+    return column.astype(float) if is_plain else column.rank()
+
+
+def best_shapes(table: Table) -> pd.DataFrame:
+    """The best function of up to three bits. Shuffle 0 has the real labels."""
+    (X, y), rng, rows = sampled(table), np.random.default_rng(0), []
+    for shuffle in range(1 + N_SHUFFLES):
+        labels = rng.permutation(y) if shuffle else y
+        with warnings.catch_warnings(action="ignore", category=UserWarning):
+            bits = Binarizer().fit_transform(X, labels)
+        best = search(bits, labels, TRUTH_TABLE.name, min_order=1, max_order=3, progress=False).best
+        shape = shape_of(bits[list(best.columns)].to_numpy(), labels)
+        rows.append((shuffle, shape, best.accuracy))
+    return pd.DataFrame(rows, columns=["shuffle", "shape", "searched"])

@@ -1,0 +1,107 @@
+"""The survey's answers, for reading."""
+
+from typing import Any
+
+import pandas as pd
+
+from ..._rules.family import MAJORITY, OWN_FAMILIES, SINGLE
+from .._printed_table import Cell, PrintedTable
+from .._tables import HEADINGS
+from .answers import BELOW_THE_CEILING
+from .measure import MOST_ROWS, N_SHUFFLES, N_SPLITS, ORDER
+
+
+def by_table(folds: pd.DataFrame, means: pd.DataFrame) -> PrintedTable:
+    caption = (
+        f"Held-out accuracy, in per cent, of each family's best rule of up to {ORDER} bits, over "
+        f"{N_SPLITS} folds of at most {MOST_ROWS:,} rows. That on the searched rows is in "
+        "brackets. The best held-out accuracy of each row is {marked}."
+    )
+    models = [MAJORITY, SINGLE.name, *(family.name for family in OWN_FAMILIES)]
+
+    def cells(title: str, origin: str, row: pd.Series) -> list[Cell]:
+        held_out, searched = row["held_out"][models], row["searched"][models]
+        pairs = zip(held_out, searched, strict=True)
+        numbers = (Cell(f"{h:.1f}", f"{s:.1f}", h == held_out.max()) for h, s in pairs)
+        return [Cell(title), Cell(origin), *numbers]
+
+    rows = []
+    for origin, tables in means.groupby("origin"):
+        rows += [cells(name, origin, row) for (_, name), row in tables.iterrows()]
+        rows.append(cells(f"Mean of {len(tables)}", origin, tables.mean()))
+    return PrintedTable(
+        folds, caption, ["Data set", "Origin", *(HEADINGS[m] for m in models)], rows
+    )
+
+
+def _interval(row: Any, style: str) -> Cell:
+    return Cell(f"{row.value:{style}}", f"{row.low:{style}} to {row.high:{style}}")
+
+
+def _lead(row: Any) -> list[Cell]:
+    return [_interval(row, "+.1f"), Cell(f"{row.ahead} : {row.behind}"), Cell(f"{row.p_value:.2g}")]
+
+
+_LEAD = ["Lead", "Ahead : behind", "p"]
+_ABOUT_THE_LEAD = "is a mean over tables, in points, with a 95% interval; p is that of a sign test."
+
+
+def xor(answer: pd.DataFrame) -> PrintedTable:
+    caption = (
+        "On how many tables XOR beats AND, OR, the best single column and the majority, with a 95% "
+        "interval for the share of such tables. Its lead over AND or OR, whichever did better on "
+        f"the searched rows, {_ABOUT_THE_LEAD}"
+    )
+    rows = [
+        [
+            Cell(row.origin),
+            Cell(row.rows),
+            Cell(f"{row.best} of {row.tables}", f"{row.best_low:.0f}% to {row.best_high:.0f}%"),
+            *_lead(row),
+        ]
+        for row in answer.itertuples()
+    ]
+    return PrintedTable(answer, caption, ["Tables", "Rows", "XOR is best", *_LEAD], rows)
+
+
+def ceiling(answer: pd.DataFrame) -> PrintedTable:
+    caption = (
+        "Each family's mean gain over the majority, in per cent of the truth table's, with a 95% "
+        "interval. On held-out rows the truth table is no ceiling, and a share can exceed 100."
+    )
+    groups = answer.groupby(["origin", "rows"], sort=False).groups
+    rows = [
+        [Cell(BELOW_THE_CEILING[model]), *(_interval(row, ".0f") for row in part.itertuples())]
+        for model, part in answer.groupby("model", sort=False)
+    ]
+    header = ["Family", *(f"{origin.capitalize()}, {part}" for origin, part in groups)]
+    return PrintedTable(answer, caption, header, rows)
+
+
+def shapes(best_shapes: pd.DataFrame, answer: pd.DataFrame) -> PrintedTable:
+    caption = (
+        "On how many tables the best function of up to three bits has each shape, but for "
+        f"negations. With shuffled labels, the mean and the range of that count over {N_SHUFFLES} "
+        "shuffles. A count above that range is {marked}."
+    )
+    real = best_shapes[best_shapes["shuffle"] == 0]
+    rows = []
+    for row in answer.itertuples():
+        names = real.index[(real["origin"] == row.origin) & (real["shape"] == row.shape)]
+        shuffled = Cell(f"{row.value:.1f}", f"{row.low} to {row.high}")
+        counts = Cell(str(row.real), is_best=row.real > row.high), shuffled
+        rows.append([Cell(row.shape), Cell(row.origin), *counts, Cell(", ".join(names))])
+    header = ["Shape", "Tables", "Real", "Shuffled", "Where it is best"]
+    return PrintedTable(best_shapes, caption, header, rows, ends_in_text=True)
+
+
+def cuts(answer: pd.DataFrame) -> PrintedTable:
+    caption = (
+        f"Rules of up to {ORDER} conditions over every cut, against those with negations and one "
+        f"cut for each column, and against greedy trees. The lead {_ABOUT_THE_LEAD}"
+    )
+    rows = [
+        [*map(Cell, (row.origin, row.rows, row.family, row.against)), *_lead(row)]
+        for row in answer.itertuples()
+    ]
+    return PrintedTable(answer, caption, ["Tables", "Rows", "Family", "Against", *_LEAD], rows)
