@@ -74,6 +74,39 @@ def search(
     return Answer(listed, len(tied), (min(tied), max(tied)))
 
 
+def members(bits, family, y, weights):
+    """What each checklist on these bits says of each row; or what their truth table does."""
+    if family == "at_least":
+        return [bits.sum(axis=1) >= m for m in range(1, bits.shape[1] + 1)]
+    signed = np.where(y, weights, -weights)
+    leads = [signed[(bits == row).all(axis=1)].sum() for row in bits]
+    return [np.array([lead > 0 if lead else signed.sum() >= 0 for lead in leads])]
+
+
+def search_members(X, y, family, min_order, max_order, top_k, negations, weights):
+    """`search` for those two families. A rule is its score, its columns and its predictions."""
+    rules, best_of_subsets = [], []
+    for order in range(min_order, min(X.shape[1], max_order) + 1):
+        forms = (False, True) if negations and family == "at_least" else (False,)
+        for columns, negated in product(
+            combinations(range(X.shape[1]), order), product(forms, repeat=order)
+        ):
+            values = members(X[:, columns] != negated, family, y, weights)
+            both_ways = [[(weights[p == y].sum(), p) for p in (v, ~v)] for v in values]
+            scored = [max(pair, key=lambda each: each[0]) for pair in both_ways]
+            rules += [(correct, columns, predicted) for correct, predicted in scored]
+            if not negated[0]:  # with all of them the other way round, the rules are the same
+                best_of_subsets.append((max(correct for correct, _ in scored), order))
+    rules.sort(key=lambda rule: (-rule[0], len(rule[1]), rule[1]))
+
+    listed = {}
+    for rule in rules:
+        predicted = rule[2][weights > 0]
+        listed.setdefault((predicted ^ predicted[0]).tobytes(), rule)
+    tied = [order for correct, order in best_of_subsets if correct == rules[0][0]]
+    return Answer(list(listed.values())[:top_k], len(tied), (min(tied), max(tied)))
+
+
 def balanced(weights, y):
     total = sum(weights)
     of_class = {label: sum(weights[y == label]) for label in (False, True)}

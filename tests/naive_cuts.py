@@ -56,9 +56,20 @@ def shortest_rules(conditions, family, max_order):
     orders = {}
     for order in range(1, max_order + 1):
         for rule in combinations(conditions, order):
-            if family != "xor" or len({name for name, _ in rule}) == order:
-                orders.setdefault(reduce(JOINS[family], (rows for _, rows in rule)), order)
+            if family in ("and", "or") or len({name for name, _ in rule}) == order:
+                for flagged in members([rows for _, rows in rule], family):
+                    orders.setdefault(flagged, order)
     return orders
+
+
+def members(sets, family):
+    """The rows that each rule on these conditions flags. At least m hold if some m all hold."""
+    if family != "at_least":
+        return [reduce(JOINS[family], sets)]
+    return [
+        reduce(operator.or_, (reduce(operator.and_, some) for some in combinations(sets, m)))
+        for m in range(1, len(sets) + 1)
+    ]
 
 
 def counts(flagged, labels, weights):

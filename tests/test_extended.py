@@ -6,12 +6,14 @@ from pathlib import Path
 import naive
 import pandas as pd
 import pytest
+from joblib import parallel_config
 from tables import noise
 
 from hof_numba._cli import main
 from hof_numba._rules.family import FAMILIES
 from hof_numba.paper import _extended, _study
 from hof_numba.paper._extended import encodings
+from hof_numba.paper._survey import collection
 
 FIGURES = Path(__file__).parents[1] / "figures"
 
@@ -44,15 +46,16 @@ def test_the_command_repeats_the_committed_rows_for_one_table(tmp_path, monkeypa
     only_heart = _study.published().loc[["heart"]]
     monkeypatch.setattr(_study, "published", lambda: only_heart)
     monkeypatch.setattr(_extended, "FURTHER", ["sonar"])
-    assert main(["paper", "--extended", "--out", str(tmp_path)]) == 0
+    monkeypatch.setattr(collection, "SOURCES", {"Balance": collection.SOURCES["Balance"]})
+    with parallel_config("sequential"):
+        assert main(["paper", "--extended", "--out", str(tmp_path)]) == 0
     assert "Held-out accuracy" in capsys.readouterr().out
     assert "(5)" in (tmp_path / "encodings.md").read_text()  # sonar's bound on the order
 
     assert {path.name for path in tmp_path.iterdir()} == {
         path.name for path in FIGURES.iterdir() if not path.name.startswith(("lecture", "speed"))
     }
-    for study in ("held_out", "chance"):
+    for study in ("held_out", "chance", "survey", "survey_shapes"):
         ours, committed = (pd.read_csv(folder / f"{study}.csv") for folder in (tmp_path, FIGURES))
-        pd.testing.assert_frame_equal(
-            ours, committed.query("dataset == 'heart'").reset_index(drop=True)
-        )
+        committed = committed[committed["dataset"].isin(["heart", "Heart", "Balance"])]
+        pd.testing.assert_frame_equal(ours, committed.reset_index(drop=True))

@@ -13,8 +13,9 @@ import pytest
 
 import hof_numba as hof
 from hof_numba._search import scheduler
+from hof_numba._search.cuts import scheduler as cut_scheduler
 
-FAMILIES = ["and", "or", "xor"]
+FAMILIES = ["and", "or", "xor", "at_least"]
 REFERENCE = pd.read_csv(Path(__file__).parent / "reference/all_cuts.csv")
 QUESTIONS = {
     "correct": {"score": "accuracy"},
@@ -27,7 +28,7 @@ QUESTIONS = {
 
 @pytest.mark.parametrize(
     "row",
-    [row for row in REFERENCE.to_dict("records") if row["family"] in FAMILIES],
+    REFERENCE.to_dict("records"),
     ids=lambda row: f"{row['dataset']}-{row['family']}-{row['max_order']}",
 )
 def test_the_answers_of_a_separate_program(row):
@@ -163,6 +164,31 @@ def test_quantile_cuts_are_searched_exactly(family):
     assert naive.counts(flagged_by(result.best, X), y, [1] * 60) == cells
     assert {condition.value for condition in result.best.conditions} <= {14, 29, 44}
     assert "3 quantile cuts" in repr(result)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_checklists_of_four_and_five(seed, monkeypatch):
+    monkeypatch.setattr(scheduler, "TURN_WORK", 20_000)  # so that they pause and split
+    rng = np.random.default_rng(seed)
+    X, y = naive.random_table(rng, 70, 5, most_values=3)
+    weights = rng.integers(1, 2 + seed, len(y))
+    rules = naive.shortest_rules(naive.conditions(X), "at_least", 5)
+    curve = hof.frontier(X, y, "at_least", max_order=5, sample_weight=weights)
+    found = [(*naive.counts(flagged_by(f, X), y, weights)[:2], f.order) for f in curve.features]
+    assert found == naive.frontier(rules, y, weights.tolist())
+    assert any(f.order > 3 and 1 < f.at_least < f.order for f in curve.features)
+
+
+def test_a_long_checklist_is_found_though_it_cannot_be_proved(monkeypatch):
+    X = pd.DataFrame(np.random.default_rng(0).normal(size=(500, 30)))
+    y = ((X[[3, 8, 15, 21, 29]] > 0).sum(axis=1) >= 3) ^ (X.index % 25 == 0)
+    scheduler_class, turns = cut_scheduler.CutScheduler, itertools.count()
+    monkeypatch.setattr(scheduler, "TURN_WORK", 1_000_000)
+    monkeypatch.setattr(scheduler_class, "_is_due", lambda _: next(turns) > 1200)
+    result = hof.find_rules(X, y, "at_least", max_order=5, score="accuracy")
+    assert (result.best.columns, result.best.at_least) == ((3, 8, 15, 21, 29), 3)
+    assert not result.exact
+    assert 0.96 <= result.accuracy < result.upper_bound
 
 
 def test_the_xor_of_two_real_numbers():

@@ -109,6 +109,7 @@ def test_a_new_family_works_wherever_the_page_says():
     assert model.rules_["rule"].tolist() == ["ALL EQUAL(a, <b>, NOT d)"]
 
     assert hof.compare(X, y).index.tolist() == ["majority", "first", "and", "or", "xor"]
+    assert hof.compare(X, y, families="all_equal", negations=True)["accuracy"]["all_equal"] == 1
     with pytest.raises(ValueError, match="one of 'and', 'or', 'xor', not 'all_equal'"):
         hof.score_all(X, y, "all_equal")
 
@@ -213,8 +214,8 @@ STRATEGIES = {
 @pytest.mark.parametrize("kind", STRATEGIES)
 def test_a_strategy_is_right_on_all_that_it_supports_and_refuses_the_rest(kind, monkeypatch):
     monkeypatch.setattr(planner, "cheapest_scan", STRATEGIES[kind])
-    n_supported = 0
-    for seed, family, direction in product(range(1200, 1212), FAMILIES, Direction):
+    n_supported, families = 0, [name for name in FAMILIES if not FAMILIES[name].has_settings]
+    for seed, family, direction in product(range(1200, 1212), families, Direction):
         X, y = awkward(seed, most_columns=5)
         ours, twins = random_options(seed, X, y)
         problem, options = posed(X, y, family, method="exhaustive", **ours)

@@ -124,6 +124,49 @@ def test_without_pima_the_study_covers_nine_sets_and_says_so(monkeypatch, tmp_pa
     assert "nine sets" in (tmp_path / "table1.md").read_text()
 
 
+def test_ones_own_tables_give_the_same_tables_and_figures(study, tmp_path):
+    awkward = "=a|b_$1$ <i>{x}"
+    heart, sonar = hof.datasets.load("heart"), hof.datasets.load("sonar")
+    own = hof.paper.run({awkward: heart, "wide": (sonar[0].to_numpy(), list(sonar[1]))})
+    for name in ("table1", "table2"):
+        ours, theirs = getattr(own, name), getattr(study, name)
+        assert (
+            ours.loc[awkward].to_dict()
+            == theirs.filter(regex="(?<!published)$").loc["heart"].to_dict()
+        )
+    assert own.by_order.loc[awkward].equals(study.by_order.loc["heart"])
+    assert own.differences.empty
+    assert "wide is searched only up to order 5" in " ".join(str(own).split())
+    assert "<i>" not in own._repr_html_()
+
+    assert {path.stem for path in own.save(tmp_path)} == {
+        "table1",
+        "table2",
+        "accuracy",
+        "orders",
+        "accuracy_by_order",
+    }
+    assert r"| =a\|b\_\$1\$ \<i\>{x} | 55.6 |" in (tmp_path / "table1.md").read_text()
+    assert r"=a\textbar{}b\_\$1\$" in (tmp_path / "table1.tex").read_text()
+    assert pd.read_csv(tmp_path / "table1.csv")["dataset"][0] == f"'{awkward}"
+
+
+@pytest.mark.parametrize(
+    ("tables", "message"),
+    [
+        (pd.DataFrame({"a": [1, 2]}), "must be a dict from a name to a pair"),
+        ({}, "it is empty"),
+        ({"mine": pd.DataFrame({"a": [1, 2]})}, "'mine' has a DataFrame"),
+        ({"mine": ([[1, 2], [3, 4], [5, 6]], list("abc"))}, "Table 'mine': .* two classes"),
+        ({"mine": ([[1, 2], [3, 4]], list("aba"))}, "Table 'mine': .*3"),
+        ({"mine": ([[1, 2], [3, 2]], list("ab"))}, "Table 'mine': .* need two bits"),
+    ],
+)
+def test_a_table_that_does_not_suit_is_refused_by_name(tables, message):
+    with pytest.raises((TypeError, ValueError), match=message):
+        hof.paper.run(tables)
+
+
 def test_a_file_in_place_of_the_folder_is_refused(tmp_path, capsys):
     (tmp_path / "taken").write_text("mine")
     assert main(["paper", "--out", str(tmp_path / "taken")]) == 2

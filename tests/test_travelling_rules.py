@@ -28,7 +28,7 @@ def selected_by_sqlite(table, where):
     return [row in rows for row in range(len(table))]
 
 
-@pytest.mark.parametrize("family", ["and", "or", "xor"])
+@pytest.mark.parametrize("family", ["and", "or", "xor", "at_least"])
 @pytest.mark.parametrize("seed", range(12))
 def test_sqlite_selects_the_rows_that_predict_flags(seed, family):
     X, y = naive.random_table(np.random.default_rng(seed), 80, 4)
@@ -38,7 +38,7 @@ def test_sqlite_selects_the_rows_that_predict_flags(seed, family):
         assert selected_by_sqlite(X, rule.to_sql()) == rule.predict(X).tolist(), rule.to_sql()
 
 
-@pytest.mark.parametrize("family", ["and", "or", "xor"])
+@pytest.mark.parametrize("family", ["and", "or", "xor", "at_least", "truth_table"])
 def test_rules_on_bits_have_conditions_scores_reports_and_sql(family):
     bits, y = hof.paper.encode("heart")
     for rule in hof.search(bits, y, family, negations=True, max_order=3, top_k=4).features:

@@ -46,6 +46,21 @@ def test_ticking_columns():
     assert said(explorer) == "Tick at least one column."
 
 
+def test_ticking_a_checklist_and_a_truth_table():
+    explorer = widgets.rule_explorer(BITS, Y, "at_least")
+    control(explorer, "Tick the best").click()
+    assert said(explorer).startswith("if at least")
+    assert said(explorer).count("☐") == 5
+    assert "233 rows, no fewer than the best checklist of up to 5 columns." in said(explorer)
+
+    control(explorer, "Family").value = "truth_table"
+    control(explorer, "Tick the best").click()
+    assert "230 rows, no fewer than the best truth table of up to 4 columns." in said(explorer)
+    for name in BITS.columns[:9]:
+        control(explorer, name).value = True
+    assert said(explorer) == "Tick at most 8 columns for a truth table."
+
+
 def test_dragging_a_cut():
     explorer = widgets.threshold_explorer(X, Y)
     control(explorer, "Column").value = "vessels"

@@ -208,7 +208,7 @@ def run(
         pd.DataFrame([outcome.table2_row() for outcome in outcomes.values()], index),
         RuleTable(differences, columns=["dataset", "table", "column", "ours", "published", "why"]),
         RuleTable({"rule": pd.Series(rules).rename_axis(["dataset", "family"])}),
-        pd.concat(by_order, names=["dataset", "family"]),
+        pd.concat(by_order, names=["dataset"]),
         outcomes,
         _open_questions(list(outcomes), own, progress) if extended else {},
     )
@@ -230,7 +230,7 @@ def _search(
         for family in FAMILIES
     }
     outcome = Outcome(name, comparison, printed, len(y), n_bits, n_cuts, max_order)
-    return outcome, pd.concat(by_order)[["correct", "accuracy"]]
+    return outcome, pd.concat(by_order, names=["family"])[["correct", "accuracy"]]
 
 
 def _open_questions(

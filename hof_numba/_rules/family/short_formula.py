@@ -7,7 +7,7 @@ While it is taken apart, a table is an array with an axis for each bit. It holds
 false, and 0 where either will do.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import combinations
 from typing import NamedTuple
@@ -17,7 +17,8 @@ from numpy.typing import NDArray
 
 from .base import Bits, Notation
 
-Table = NDArray[np.int8]
+Table = NDArray[np.integer]
+Axes = tuple[int, ...]
 
 _MOST_LITERALS = 8
 _MOST_BITS_TO_BRANCH = 4  # to branch repeats bits, and with more the result is hard to read
@@ -117,11 +118,16 @@ def _as_count(table: Table, bits: list[int]) -> Formula | None:
     return Gate(int(least[mask]), literals) if len(bits) > 1 else literals[0]
 
 
+def _splits(n_axes: int) -> Iterator[tuple[Axes, Axes]]:
+    """Each way to part the axes in two, with the fewer first."""
+    for n_own in range(1, n_axes // 2 + 1):
+        for own in combinations(range(n_axes), n_own):
+            yield own, tuple(axis for axis in range(n_axes) if axis not in own)
+
+
 def _as_and_or(table: Table, bits: list[int]) -> Formula | None:
     """The AND, or the OR, of a function of some of the bits and a function of the others."""
-    axes = range(len(bits))
-    for own in (each for n in range(1, len(bits) // 2 + 1) for each in combinations(axes, n)):
-        others = tuple(axis for axis in axes if axis not in own)
+    for own, others in _splits(len(bits)):
         # An AND is true only where both parts are. With all signs turned, the same holds of OR.
         for sign, operator in (1, "AND"), (-1, "OR"):
             signed = sign * table
@@ -136,12 +142,21 @@ def _as_and_or(table: Table, bits: list[int]) -> Formula | None:
 
 
 def _as_xor(table: Table, bits: list[int]) -> Formula | None:
-    """One bit that turns a function of the others round."""
-    for axis, bit in enumerate(bits):
-        low, high = np.moveaxis(table, axis, 0)
-        if (low * high <= 0).all():
-            rest = _decomposed(np.sign(low - high), _without(bits, axis))
-            return _joined("XOR", [Literal(bit), rest])
+    """A function of some of the bits that turns a function of the others round."""
+    for own, others in _splits(len(bits)):
+        lines = table.transpose(*own, *others).reshape(2 ** len(own), -1)
+        # A line that contradicts the first is taken to be turned round.
+        turns = np.where((lines * lines[0] < 0).any(axis=1), 1, -1)
+        turned_back = -turns[:, None] * lines
+        if not ((turned_back > 0).any(axis=0) & (turned_back < 0).any(axis=0)).any():
+            parts = (turns, own), (np.sign(turned_back.sum(axis=0)), others)
+            return _joined(
+                "XOR",
+                [
+                    _decomposed(part.reshape((2,) * len(axes)), [bits[axis] for axis in axes])
+                    for part, axes in parts
+                ],
+            )
     return None
 
 

@@ -21,7 +21,7 @@ JOINS = {AND.name: AS_AND, OR.name: AS_OR, XOR.name: AS_XOR, CHECKLIST.name: AS_
 _DECIDES_AS = {">": (1, 0), "<=": (0, 1), "=": (0, 0), "!=": (1, 1)}
 
 # Into how many spans a chain is cut to start with. More give tighter bounds, but more tuples.
-_SPANS_OF_CUTS, _SPANS_OF_VALUES, _SPANS_IN_AN_XOR, _SPANS_IN_A_CHECKLIST = 6, 32, 8, 8
+_SPANS_OF_CUTS, _SPANS_OF_VALUES, _SPANS_IN_AN_XOR, _SPANS_IN_A_CHECKLIST = 6, 32, 8, 4
 
 
 def members_of(family: Family, order: int) -> list[tuple[Family, int]]:
@@ -57,7 +57,8 @@ class Layout:
         n_planes = [_n_digits(column) * (1 + column.is_ordered) for column in columns]
         n_sets = sum(n_planes) + 2 * sum(self._most_spans(chain) + 2 for chain in self.chains)
         remedy = f"Keep fewer rows or columns, or set a number of {option('cuts')}."
-        check_fits(8 * order.n_words * n_sets, "This search", remedy)
+        n_layouts = len(members_of(family, 3))  # a search keeps one for each of its joins
+        check_fits(8 * order.n_words * n_sets * n_layouts, "This search", remedy)
 
         planes = aligned_empty((sum(n_planes), order.n_words), np.uint64)
         first_plane = dict(zip(columns, np.cumsum([0, *n_planes[:-1]]).tolist(), strict=True))

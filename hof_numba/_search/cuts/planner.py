@@ -12,6 +12,7 @@ from ..._runtime.progress import Progress
 from ..._spelling import option
 from ..options import Options
 from ..scheduler import CutShortError
+from ..strategies.base import Piece
 from .columns import Chain
 from .incumbents import Incumbents
 from .layout import Layout, highest_order, members_of
@@ -36,7 +37,7 @@ class Planner:
         self._max_order = int(min(options.max_order or math.inf, highest_order(chains, family)))
         self._scheduler = CutScheduler(incumbents, options, deadline)
         self._layouts: dict[int, Layout] = {}  # by join
-        self._has_looked_ahead = False
+        self._attempts: set[tuple] = set()  # of local search, so that none is repeated
 
     def search(self) -> list[tuple[int, int]]:
         """Fill the incumbents. If cut short, return counts that no unseen rule beats all of."""
@@ -51,44 +52,45 @@ class Planner:
                         return self._best_cases(order, is_last=member is members[-1][0])
         return []
 
-    def _layout(self, join: int) -> Layout:
-        if join not in self._layouts:
-            self._layouts[join] = Layout(self._chains, self._weights, self._family, join)
-        return self._layouts[join]
-
     def _search_member(self, member: Family, join: int, order: int) -> None:
         scheduler = self._scheduler
         scheduler.main_job = None  # which frees the spans of the last one
         if order > 1:
             scheduler.stop_if_due()
-        layout = self._layout(join)
-        strategy = SpanBranching(layout, member, self._incumbents.staircase(order))
-        job = CutJob(strategy, layout.chains, order, [strategy.everything(order)])
-        scheduler.main_job, scheduler.progress = job, self._progress(order)
+        strategy = self._strategy(member, join, order)
+        job = scheduler.main_job = self._job(strategy, order, [strategy.everything(order)])
+        scheduler.progress = self._progress(order)
         with closing(scheduler.progress):
-            if order > 1:
-                self._improve(strategy, layout, order)
-            if not scheduler.run(job, _TURNS_OF_A_SHORT_SEARCH * scheduler.turn_work) and order > 1:
-                self._look_ahead(order)
+            self._improve(member, join, order)
+            if not scheduler.run(job, _TURNS_OF_A_SHORT_SEARCH * scheduler.turn_work):
+                # This job may never end, so a time limit should not keep the other rules out.
+                for higher in range(order, self._max_order + 1) if order > 1 else ():
+                    for other in members_of(self._family, higher):
+                        self._improve(*other, higher)
             scheduler.run(job)
 
-    def _look_ahead(self, order: int) -> None:
-        """This search may never end, so a time limit should not keep the longer rules out."""
-        for higher in range(order, self._max_order + 1):
-            for member, join in members_of(self._family, higher):
-                self._scheduler.stop_if_due()
-                layout, staircase = self._layout(join), self._incumbents.staircase(higher)
-                self._improve(SpanBranching(layout, member, staircase), layout, higher)
+    def _strategy(self, member: Family, join: int, order: int) -> SpanBranching:
+        if (job := self._scheduler.main_job) and job.strategy.member is member:
+            return job.strategy
+        if join not in self._layouts:
+            self._layouts[join] = Layout(self._chains, self._weights, self._family, join)
+        return SpanBranching(self._layouts[join], member, self._incumbents.staircase(order))
 
-    def _improve(self, strategy: SpanBranching, layout: Layout, order: int) -> None:
+    def _job(self, strategy: SpanBranching, order: int, pieces: list[Piece]) -> CutJob:
+        return CutJob(strategy, self._layouts[strategy.table.join].chains, order, pieces)
+
+    def _improve(self, member: Family, join: int, order: int) -> None:
         """Local search: add a condition to the best rule or replace one, and move all its cuts."""
-        tried = None
-        while (best := self._incumbents.best) is not tried and best and best.order >= order - 1:
-            tried, chains = best, [layout.place_of(pick.chain) for pick in best.picks]
-            if best.order <= order:
-                pieces = [strategy.around(kept, order) for kept in combinations(chains, order - 1)]
-                budget = _TURNS_OF_A_SHORT_SEARCH * self._scheduler.turn_work
-                self._scheduler.run(CutJob(strategy, layout.chains, order, pieces), budget)
+        while (best := self._incumbents.best) and order > 1 and order - best.order in (0, 1):
+            if (attempt := (best, member.setting, order)) in self._attempts:
+                return
+            self._attempts.add(attempt)
+            self._scheduler.stop_if_due()
+            strategy = self._strategy(member, join, order)
+            chains = [self._layouts[join].place_of(pick.chain) for pick in best.picks]
+            pieces = [strategy.around(kept, order) for kept in combinations(chains, order - 1)]
+            budget = _TURNS_OF_A_SHORT_SEARCH * self._scheduler.turn_work
+            self._scheduler.run(self._job(strategy, order, pieces), budget)
 
     def _best_cases(self, order: int, is_last: bool) -> list[tuple[int, int]]:
         job, incumbents = self._scheduler.main_job, self._incumbents

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from sklearn.model_selection import StratifiedKFold
+from sklearn.model_selection import RepeatedStratifiedKFold
 from sklearn.tree import DecisionTreeClassifier
 
 from ..._rules.family import AND, CHECKLIST, MAJORITY, OR, OWN_FAMILIES, TRUTH_TABLE, XOR, Family
@@ -18,8 +18,8 @@ from ...encoding._binarizer import Binarizer
 from .collection import Table
 from .shapes import shape_of
 
-ORDER, N_SPLITS, N_SHUFFLES = 3, 5, 19
-MOST_ROWS = 2000  # of a taller table, a random sample; the time goes to more tables instead
+ORDER, N_SPLITS, N_REPEATS, N_SHUFFLES = 3, 5, 2, 39
+MOST_ROWS = 5000  # of a taller table, a random sample; the time goes to more tables instead
 DEPTHS = 2, 3
 
 
@@ -45,7 +45,7 @@ def sampled(table: Table) -> tuple[pd.DataFrame, NDArray[np.bool_]]:
 def folds(table: Table) -> pd.DataFrame:
     """Each model's accuracy on the searched and the held-out rows of each fold."""
     (X, y), rows = sampled(table), []
-    splitter = StratifiedKFold(N_SPLITS, shuffle=True, random_state=0)
+    splitter = RepeatedStratifiedKFold(n_splits=N_SPLITS, n_repeats=N_REPEATS, random_state=0)
     for fold, (train, test) in enumerate(splitter.split(X, y)):
         # A fold may lack a rare value, or hold a column that is no use. Neither is a fault.
         with warnings.catch_warnings(action="ignore", category=UserWarning):

@@ -25,7 +25,7 @@ SHAPES: dict[str, Callable] = {
     "if a then b else c": lambda a, b, c: np.where(a, b, c),
     "a AND (b XOR c)": lambda a, b, c: a & (b ^ c),
     "a XOR (b AND c)": lambda a, b, c: a ^ (b & c),
-    "if a then b else b XOR c": lambda a, b, c: np.where(a, b, b ^ c),
+    "if a then b AND c else NOT c": lambda a, b, c: np.where(a, b & c, ~c),
     "all equal": lambda a, b, c: (a == b) & (b == c),
     "exactly one": lambda a, b, c: (a ^ b ^ c) & ~(a & b & c),
     "XOR": lambda a, b, c: a ^ b ^ c,

@@ -8,14 +8,14 @@ from ..._rules.family import MAJORITY, OWN_FAMILIES, SINGLE
 from .._printed_table import Cell, PrintedTable
 from .._tables import HEADINGS
 from .answers import BELOW_THE_CEILING
-from .measure import MOST_ROWS, N_SHUFFLES, N_SPLITS, ORDER
+from .measure import MOST_ROWS, N_REPEATS, N_SHUFFLES, N_SPLITS, ORDER
 
 
 def by_table(folds: pd.DataFrame, means: pd.DataFrame) -> PrintedTable:
     caption = (
         f"Held-out accuracy, in per cent, of each family's best rule of up to {ORDER} bits, over "
-        f"{N_SPLITS} folds of at most {MOST_ROWS:,} rows. That on the searched rows is in "
-        "brackets. The best held-out accuracy of each row is {marked}."
+        f"{N_REPEATS} repeats of {N_SPLITS} folds of at most {MOST_ROWS:,} rows. That on the searched "
+        "rows is in brackets. The best held-out accuracy of each row is {marked}."
     )
     models = [MAJORITY, SINGLE.name, *(family.name for family in OWN_FAMILIES)]
 
