@@ -41,9 +41,7 @@ def _with_origin(how: Callable[[Table], pd.DataFrame], table: Table) -> pd.DataF
 
 def parts(measured: dict[str, pd.DataFrame]) -> dict[str, Part]:
     means, shapes = answers.means(measured["folds"]), answers.shapes(measured["shapes"])
-    xor, ceiling, cuts = (
-        answer(means).round(6) for answer in (answers.xor, answers.ceiling, answers.cuts)
-    )
+    xor, ceiling, cuts = answers.xor(means), answers.ceiling(means), answers.cuts(means)
     return {
         "survey": Part(tables.by_table(measured["folds"], means)),
         "survey_xor": Part(tables.xor(xor), partial(figures.xor, means, xor)),

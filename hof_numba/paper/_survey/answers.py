@@ -46,7 +46,7 @@ def means(folds: pd.DataFrame) -> pd.DataFrame:
         better = both.groupby(["dataset", "fold"])["searched"].idxmax()
         parts.append(both.loc[better].set_index("dataset").assign(model=name))
     table = pd.concat(parts).pivot_table(list(PARTS), ["origin", "dataset"], "model", sort=False)
-    return (100 * table).round(6)  # so that equal counts give equal means
+    return (100 * table).round(3)  # so that equal counts give equal means
 
 
 def _by_origin_and_part(means: pd.DataFrame) -> Iterator[tuple[dict, pd.DataFrame]]:
@@ -63,14 +63,14 @@ def _estimate(statistic: Callable, *columns: pd.Series) -> dict[str, float]:
         value = statistic(*(column.to_numpy().mean() for column in columns))
         resampled = statistic(*(column.to_numpy()[picks].mean(axis=1) for column in columns))
         low, high = np.quantile(resampled, [0.025, 0.975])
-    return {"value": value, "low": low, "high": high}
+    return {"value": round(value, 3), "low": round(low, 3), "high": round(high, 3)}
 
 
 def _lead(ours: pd.Series, theirs: pd.Series) -> dict[str, float]:
     """The mean difference, and a sign test of the tables where there is any."""
     ahead, behind = int((ours > theirs).sum()), int((ours < theirs).sum())
     p_value = binomtest(ahead, ahead + behind).pvalue if ahead + behind else 1.0
-    counts = {"ahead": ahead, "behind": behind, "p_value": p_value}
+    counts = {"ahead": ahead, "behind": behind, "p_value": float(f"{p_value:.3g}")}
     return _estimate(np.subtract, ours, theirs) | counts
 
 
@@ -82,9 +82,11 @@ def xor_is_best(accuracies: pd.DataFrame) -> pd.Series:
 def xor(means: pd.DataFrame) -> pd.DataFrame:
     rows = []
     for labels, accuracies in _by_origin_and_part(means):
-        n_best = int(xor_is_best(accuracies).sum())
-        low, high = binomtest(n_best, len(accuracies)).proportion_ci()
-        best = {"best": n_best, "best_low": 100 * low, "best_high": 100 * high}
+        is_best = xor_is_best(accuracies)
+        low, high = binomtest(int(is_best.sum()), len(is_best)).proportion_ci()
+        is_still = is_best & (accuracies[XOR.name] > accuracies[with_negations(AND)])
+        best = {"best": is_best.sum(), "best_against_negations": is_still.sum()}
+        best |= {"best_low": round(100 * low, 3), "best_high": round(100 * high, 3)}
         rows.append(labels | best | _lead(accuracies[XOR.name], accuracies[RIVAL]))
     return pd.DataFrame(rows)
 

@@ -14,8 +14,8 @@ from .measure import MOST_ROWS, N_REPEATS, N_SHUFFLES, N_SPLITS, ORDER
 def by_table(folds: pd.DataFrame, means: pd.DataFrame) -> PrintedTable:
     caption = (
         f"Held-out accuracy, in per cent, of each family's best rule of up to {ORDER} bits, over "
-        f"{N_REPEATS} repeats of {N_SPLITS} folds of at most {MOST_ROWS:,} rows. That on the searched "
-        "rows is in brackets. The best held-out accuracy of each row is {marked}."
+        f"{N_REPEATS} repeats of {N_SPLITS} folds of at most {MOST_ROWS:,} rows. That on the "
+        "searched rows is in brackets. The best held-out accuracy of each row is {marked}."
     )
     models = [MAJORITY, SINGLE.name, *(family.name for family in OWN_FAMILIES)]
 
@@ -49,19 +49,22 @@ _ABOUT_THE_LEAD = "is a mean over tables, in points, with a 95% interval; p is t
 def xor(answer: pd.DataFrame) -> PrintedTable:
     caption = (
         "On how many tables XOR beats AND, OR, the best single column and the majority, with a 95% "
-        "interval for the share of such tables. Its lead over AND or OR, whichever did better on "
-        f"the searched rows, {_ABOUT_THE_LEAD}"
+        "interval for the share of such tables; and on how many it still does if AND and OR may "
+        "negate. Its lead over AND or OR without negations, whichever did better on the searched "
+        f"rows, {_ABOUT_THE_LEAD}"
     )
     rows = [
         [
             Cell(row.origin),
             Cell(row.rows),
             Cell(f"{row.best} of {row.tables}", f"{row.best_low:.0f}% to {row.best_high:.0f}%"),
+            Cell(str(row.best_against_negations)),
             *_lead(row),
         ]
         for row in answer.itertuples()
     ]
-    return PrintedTable(answer, caption, ["Tables", "Rows", "XOR is best", *_LEAD], rows)
+    header = ["Tables", "Rows", "XOR is best", "Against negations", *_LEAD]
+    return PrintedTable(answer, caption, header, rows)
 
 
 def ceiling(answer: pd.DataFrame) -> PrintedTable:
