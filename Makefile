@@ -7,7 +7,8 @@ BIN := .venv/bin
 QUICK_TESTS := $(addprefix tests/test_,$(addsuffix .py,binarizer compiling conditions encoders \
 	known_values memory models other_libraries read_table readme released results scikit_learn \
 	search_inputs search_command raw_columns travelling_rules find_command))
-PYTEST := pytest --numprocesses auto --dist worksteal
+WORKERS ?= auto
+PYTEST := pytest --numprocesses $(WORKERS) --dist worksteal
 # Every core runs tests, so a library's idle threads must not spin.
 test test-lowest test-newest: export OPENBLAS_NUM_THREADS := 1
 test test-lowest test-newest: export OMP_WAIT_POLICY := passive
@@ -19,7 +20,7 @@ figures: .venv/has-paper  ## recompute the tables and figures in figures/
 	$(BIN)/hof-numba paper --out figures
 	$(BIN)/hof-numba lecture --out figures
 
-extended: .venv/has-paper  ## also the study of the paper's open questions; some minutes
+extended: .venv/has-paper  ## also the study of the paper's open questions; a quarter of an hour
 	$(BIN)/hof-numba paper --extended --out figures
 
 lab: .venv/has-paper .venv/has-notebooks  ## open the lessons
@@ -27,6 +28,9 @@ lab: .venv/has-paper .venv/has-notebooks  ## open the lessons
 
 test: .venv/has-paper .venv/has-test
 	$(BIN)/$(PYTEST)
+
+# Each keeps its own compiled code, so that the two can run side by side.
+test-lowest test-newest: export NUMBA_CACHE_DIR = $(CURDIR)/.venv/$(subst test-,,$@)/kernels
 
 test-lowest: .venv/lowest/ready  ## quick tests, at the lowest versions that pyproject.toml allows
 	.venv/lowest/bin/$(PYTEST) $(QUICK_TESTS)

@@ -58,6 +58,18 @@ def test_the_winner_in_words_beside_its_cross_validation(run, people):
     assert re.search(rf"balanced accuracy +{searched:.1%} +{held_out:.1%}\n", out)
 
 
+def test_a_checklist_is_found_saved_and_applied(run, people):
+    ticks = (people["age"] > 60) * 1 + (people["smoker"] == "yes") + (people["ward"] == "01")
+    people.assign(state=np.where(ticks >= 2, "unwell", "fine")).to_csv("people.csv", index=False)
+    out = run(f"{FIND} --family or at-least --save rules.json")[1]
+    assert "Best rule: a checklist, proved\n  If at least 2 of these 3 hold:\n" in out
+    assert "[ ] age is above 60\n    [ ] smoker is yes\n    [ ] ward is 01\n" in out
+    assert run("apply rules.json people.csv --out labelled.csv")[0] == 0
+    labelled = pd.read_csv("labelled.csv")
+    assert labelled["prediction"].equals(labelled["state"])
+    assert "'at_least', not 'truth_table'" in run(f"{FIND} --family truth_table")[2]
+
+
 def test_the_simplest_wins_among_equals(run, people):
     people.assign(state=people["age"] > 50).to_csv("people.csv", index=False)
     out = run(f"{FIND} --penalty 0 --folds 0")[1]

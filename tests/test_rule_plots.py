@@ -41,7 +41,7 @@ def test_lift_with_intervals(ax, heart):
     assert np.array([line.get_xdata() for line in ax.lines[:3]]) == pytest.approx(lifts[:, 1:])
 
 
-@pytest.mark.parametrize("family", ["and", "or", "xor"])
+@pytest.mark.parametrize("family", ["and", "or", "xor", "at_least"])
 @pytest.mark.parametrize("seed", range(6))
 def test_the_shade_holds_just_the_flagged_rows(ax, seed, family):
     X, y = naive.random_table(np.random.default_rng(seed), 90, 2)
@@ -51,6 +51,15 @@ def test_the_shade_holds_just_the_flagged_rows(ax, seed, family):
     points = np.concatenate([dots.get_offsets() for dots in ax.collections])
     in_shade = sum(any(p.get_bbox().contains(*point) for p in ax.patches) for point in points)
     assert (len(points), in_shade) == (90, rule.evaluate(X).sum())
+
+
+def test_each_condition_of_a_checklist_is_shaded_on_its_strip(ax, heart):
+    model = hof.RuleClassifier("at_least").fit(*heart)
+    hof.plots.rule(model.rule_, *heart, ax=ax)
+    widths = pd.Series([p.get_width() for p in ax.patches], [p.get_y() for p in ax.patches])
+    shares = [condition.evaluate(heart[0]).mean() for condition in model.rule_.conditions]
+    assert model.rule_.at_least == 2
+    assert widths.groupby(level=0).sum().tolist() == pytest.approx(shares)
 
 
 def test_odd_names_stay_text_and_what_is_unproved_says_so(ax):

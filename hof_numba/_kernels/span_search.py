@@ -72,6 +72,7 @@ class Halves(NamedTuple):
     halved: Integers  # for each level, which of them it halves
     others: Words  # the join of all but that one
     ticked: Words  # see `count_ticks`
+    settled: Integers  # by class, the weights of the sure and possible rows; 0 but in a checklist
 
 
 @kernel
@@ -109,10 +110,8 @@ def walk_spans(
     while depth >= 0:
         is_resuming = resumes_at >= 0
         if depth < order:
-            first, last = (
-                0,
-                _list_candidates(table, spans, staircase, path, picks, halves, turn, depth),
-            )
+            first = 0
+            last = _list_candidates(table, spans, staircase, path, picks, halves, turn, depth)
         else:
             first, last = _halve_widest(table, staircase, picks, halves, turn, hits, depth)
         if not is_resuming:
@@ -288,9 +287,8 @@ def _settle_picks(table: SpanTable, halves: Halves, turn: Turn, depth: int) -> t
     write_pivotal(halves.others, ticked, POSSIBLE, needed)
     write_pivotal(halves.others, ticked, SURE, m)
     turn.work += (2 + m * depth) * _work_to_weigh(table)
-    return weigh_settled(table, ticked, POSSIBLE, needed, 0), weigh_settled(
-        table, ticked, SURE, m, 1
-    )
+    gain = weigh_settled(table, ticked, POSSIBLE, needed, 0)
+    return gain, weigh_settled(table, ticked, SURE, m, 1)
 
 
 @helper
@@ -326,20 +324,14 @@ def _halve_widest(
 
     _join_all_but(table, picks, halves, rule, widest)
     halves.halved[depth], lead_of_upper = widest, 0
-    settled = halves.bounds[0]  # the picked spans have no bounds, so their place is free
-    for side in range(2):
-        for kind in (SURE, POSSIBLE):
-            settled[2 * side + kind] = table.at_least and weigh_settled(
-                table, halves.ticked, kind, table.at_least, side
-            )
     for half in (LOWER, UPPER):
         place = _place_of_half(order, depth, half)
         halve(table, spans, rule[widest], half, place)
         bounds = halves.bounds[place]
         for side in range(2):
             least, most = weigh_join(table, others, spans.rows[place], side)
-            bounds[2 * side + SURE] = settled[2 * side + SURE] + least
-            bounds[2 * side + POSSIBLE] = settled[2 * side + POSSIBLE] + most
+            bounds[2 * side] = halves.settled[side, SURE] + least
+            bounds[2 * side + 1] = halves.settled[side, POSSIBLE] + most
         lead_of_upper = _room_of_rule(table, staircase, halves, depth, bounds) - lead_of_upper
     return (1, 3) if lead_of_upper > 0 else (0, 2)
 
@@ -348,14 +340,17 @@ def _halve_widest(
 def _join_all_but(
     table: SpanTable, picks: Picks, halves: Halves, rule: Integers, left_out: int
 ) -> None:
-    """Of a checklist with one left out, this gives the pivotal rows."""
+    """Of a checklist with one left out, this gives the pivotal rows, and weighs the settled."""
     if table.join == AS_CHECKLIST:
-        count_ticks(table, halves.ticked, halves.spans.rows, rule, left_out)
+        ticked, m = halves.ticked, table.at_least
+        count_ticks(table, ticked, halves.spans.rows, rule, left_out)
         if left_out < 0:
-            copy_rows(halves.others, halves.ticked[table.at_least])
+            copy_rows(halves.others, ticked[m])
         else:
             for kind in (SURE, POSSIBLE):
-                write_pivotal(halves.others, halves.ticked, kind, table.at_least)
+                write_pivotal(halves.others, ticked, kind, m)
+                for side in range(2):
+                    halves.settled[side, kind] = weigh_settled(table, ticked, kind, m, side)
         return
     joined = picks.joined[0]
     for i in range(len(rule)):

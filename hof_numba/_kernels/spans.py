@@ -29,7 +29,7 @@ HAS_OPPOSITE = 5  # whether the opposite of each condition is a condition too
 MOST_SPANS = 6  # into how many spans it is cut to start with
 
 # An OR is searched as the AND of the opposite conditions, which predicts the negative class.
-# So is a checklist that is no AND or OR, in part: see `span_checklists`.
+# For a checklist that is no AND or OR, see `span_checklists`.
 AS_AND, AS_OR, AS_XOR, AS_CHECKLIST = range(4)
 
 

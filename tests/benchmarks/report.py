@@ -15,22 +15,32 @@ from hof_numba.plots._style import NEGATIVE, PAGE_WIDTH, POSITIVE, render
 ROOT = Path(__file__).parents[2]
 
 
+def table(kind, rows):
+    lines = [kind.HEADER, ["---"] * len(kind.HEADER)]
+    lines += [row.cells() for row in rows if isinstance(row, kind)]
+    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
+
+
 def write(rows):
-    parts = {"machine": machine()}
-    for kind in (Ratio, Wait, Pace):
-        lines = [kind.HEADER, ["---"] * len(kind.HEADER)]
-        lines += [row.cells() for row in rows if isinstance(row, kind)]
-        parts[kind.__name__.lower()] = "\n".join(f"| {' | '.join(line)} |" for line in lines)
     ratios = [row for row in rows if isinstance(row, Ratio) and row.theirs]
     picture = render(lambda: draw(ratios), "png")
+    tables = {kind.__name__.lower(): table(kind, rows) for kind in (Ratio, Wait, Pace)}
+    fill_in({"machine": machine(), **tables})
+    (ROOT / "figures/speed.png").write_bytes(picture)
 
+
+def write_section(name, rows):
+    """It names its machine, since it can be measured without the rest."""
+    fill_in({name: "\n\n".join([machine(), table(Ratio, rows), table(Wait, rows)])})
+
+
+def fill_in(parts):
     page = (ROOT / "docs/speed.md").read_text("utf-8")
     for name, text in parts.items():
         start, end = f"<!-- {name} -->\n", "<!-- end -->"
         page, n_places = re.subn(f"{start}.*?{end}", f"{start}{text}\n\n{end}", page, flags=re.S)
         assert n_places == 1, name
     (ROOT / "docs/speed.md").write_text(page, "utf-8")
-    (ROOT / "figures/speed.png").write_bytes(picture)
 
 
 def machine():

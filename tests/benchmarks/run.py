@@ -1,6 +1,7 @@
 """Measure everything, and write the tables in docs/speed.md and figures/speed.png.
 
-Name parts to print only those, and write nothing: `run.py searches`.
+Name parts to print only those: `run.py searches`. That writes nothing, unless the part has a
+section of its own on the page.
 """
 
 import importlib
@@ -8,13 +9,16 @@ import sys
 from pathlib import Path
 
 PARTS = ["searches", "raw_tables", "features", "scaling", "first_use", "explorers", "limits"]
+SECTIONS = ["more_families"]
 
 if __name__ == "__main__":
     sys.path.append(str(Path(__file__).parents[1]))  # for the tests' tables
-    rows = []
-    for part in sys.argv[1:] or PARTS:
+    report, rows = importlib.import_module("report"), {}
+    for part in sys.argv[1:] or PARTS + SECTIONS:
         for row in importlib.import_module(part).run():
             print(" | ".join(row.cells()), flush=True)
-            rows.append(row)
+            rows.setdefault(part, []).append(row)
+        if part in SECTIONS:
+            report.write_section(part, rows[part])
     if not sys.argv[1:]:
-        importlib.import_module("report").write(rows)
+        report.write([row for part in PARTS for row in rows[part]])

@@ -36,9 +36,7 @@ class CutScheduler(Scheduler[CutJob]):
     def __init__(self, incumbents: Incumbents, options: Options, deadline: Deadline) -> None:
         super().__init__(options.executor, options.n_jobs, deadline)
         self._incumbents = incumbents
-        self.main_job: CutJob | None = (
-            None  # the one that visits all the rules of its member and order
-        )
+        self.main_job: CutJob | None = None  # it visits all the rules of its member and order
         self.progress: Progress | None = None
 
     def _is_due(self) -> bool:

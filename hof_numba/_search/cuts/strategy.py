@@ -95,7 +95,8 @@ class SpanBranching:
         bounds, rule = np.empty((n_spans, 4), np.int64), np.empty((n_levels, order), np.int64)
         halved, ticked = np.empty(n_levels, np.int64), self._empty_sets(self.table.at_least + 1, 2)
         ticked[0] = self._everyone
-        return Halves(self._empty_spans(n_spans), bounds, rule, halved, self._empty_sets(2), ticked)
+        others, settled = self._empty_sets(2), np.zeros((2, 2), np.int64)
+        return Halves(self._empty_spans(n_spans), bounds, rule, halved, others, ticked, settled)
 
     def _share(self, piece: Piece, order: int) -> float:
         """Roughly what part of the work is left in the piece."""

@@ -12,7 +12,7 @@ from scipy.stats import binomtest
 
 from ..._rules.family import AND, CHECKLIST, MAJORITY, OR, SINGLE, TRUTH_TABLE, XOR
 from .measure import DEPTHS, over_every_cut, tree, with_negations
-from .shapes import FEWER_BITS, SHAPES
+from .shapes import BOTH_WAYS, FEWER_BITS, ONE_WAY_SHAPES, SHAPES
 
 PARTS = {"searched": "searched", "held_out": "held out"}
 RIVAL, RIVAL_OVER_EVERY_CUT = "and or or", "and or or over every cut"
@@ -107,7 +107,9 @@ def shapes(best_shapes: pd.DataFrame) -> pd.DataFrame:
     rows = []
     for origin, found in best_shapes.groupby("origin"):
         counts = found.groupby(["shape", "shuffle"]).size().unstack(fill_value=0)
-        for shape, count in counts.reindex([*SHAPES, FEWER_BITS], fill_value=0).iterrows():
+        counts = counts.reindex([*SHAPES, BOTH_WAYS, FEWER_BITS], fill_value=0)
+        counts.loc[BOTH_WAYS] = counts.loc[[s for s in SHAPES if s not in ONE_WAY_SHAPES]].sum()
+        for shape, count in counts.iterrows():
             real, shuffled = count.iloc[0], count.iloc[1:]
             spread = shuffled.mean(), shuffled.min(), shuffled.max()
             rows.append((origin, found.index.nunique(), shape, real, *spread))

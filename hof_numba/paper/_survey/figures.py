@@ -15,9 +15,13 @@ from ..._text import for_plot
 from ...plots._style import PAGE_WIDTH, colour_of
 from .._figures import MAJORITY_LINE, legend_above
 from .answers import BELOW_THE_CEILING, ONE_CUT_AND_EVERY, PARTS, RIVAL, xor_is_best
-from .shapes import ONE_WAY_SHAPES
+from .shapes import BOTH_WAYS, ONE_WAY_SHAPES
 
 _GREY = "#555555"
+
+
+def _before_a_noun(words: str) -> str:
+    return words.replace(" ", "-")
 
 
 def _dot(colour: str, rows: str) -> dict[str, Any]:
@@ -27,7 +31,10 @@ def _dot(colour: str, rows: str) -> dict[str, Any]:
 
 
 def _keys(colour: str) -> list[Line2D]:
-    dots = [Line2D([], [], label=f"{rows} rows", **_dot(colour, rows)) for rows in PARTS.values()]
+    dots = [
+        Line2D([], [], label=f"{_before_a_noun(rows)} rows", **_dot(colour, rows))
+        for rows in PARTS.values()
+    ]
     return [*dots, Line2D([], [], color=colour, label="95% interval")]
 
 
@@ -52,7 +59,9 @@ def _panels(
     groups = answer.groupby("origin")
     axes = figure.subplots(1, len(groups), sharex=sharex, sharey=True, squeeze=False)[0]
     for ax, (origin, part) in zip(axes, groups, strict=True):
-        ax.set_title(f"{origin.capitalize()} tables ({part['tables'].iloc[0]})", loc="left")
+        ax.set_title(
+            f"{_before_a_noun(origin).capitalize()} tables ({part['tables'].iloc[0]})", loc="left"
+        )
         _label_rows(ax, labels)
         yield ax, part
 
@@ -75,7 +84,7 @@ def xor(means: pd.DataFrame, answer: pd.DataFrame) -> Figure:
         )
         ax.tick_params(axis="y", labelsize=7)
         ax.axvline(0, **MAJORITY_LINE)
-        ax.set_title(f"{origin.capitalize()} tables", loc="left")
+        ax.set_title(f"{_before_a_noun(origin).capitalize()} tables", loc="left")
     axes[-1].set_xlabel("XOR's lead over AND or OR (points)\n* XOR is the best on held-out rows")
     legend_above(figure, [*_keys(colour)[:2], _keys("black")[2]])
     return figure
@@ -94,6 +103,7 @@ def ceiling(answer: pd.DataFrame) -> Figure:
 
 
 def shapes(answer: pd.DataFrame) -> Figure:
+    answer = answer[answer["shape"] != BOTH_WAYS]
     figure, names = Figure((PAGE_WIDTH, 3.4)), answer["shape"].unique().tolist()
     one_way, other = colour_of(AND), colour_of(XOR)
     colours = [one_way if name in ONE_WAY_SHAPES else other for name in names[:-1]]

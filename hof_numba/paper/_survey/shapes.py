@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from ..._rules.family.short_formula import cell_numbers, every_cell
 
 FEWER_BITS = "fewer than three bits"
+BOTH_WAYS = "all in which some bit pushes both ways"
 
 # Those in which each bit pushes one way only come first.
 ONE_WAY_SHAPES: dict[str, Callable] = {

@@ -85,14 +85,14 @@ def shapes(best_shapes: pd.DataFrame, answer: pd.DataFrame) -> PrintedTable:
     caption = (
         "On how many tables the best function of up to three bits has each shape, but for "
         f"negations. With shuffled labels, the mean and the range of that count over {N_SHUFFLES} "
-        "shuffles. A count above that range is {marked}."
+        "shuffles. A count outside that range is {marked}."
     )
     real = best_shapes[best_shapes["shuffle"] == 0]
     rows = []
     for row in answer.itertuples():
         names = real.index[(real["origin"] == row.origin) & (real["shape"] == row.shape)]
         shuffled = Cell(f"{row.value:.1f}", f"{row.low} to {row.high}")
-        counts = Cell(str(row.real), is_best=row.real > row.high), shuffled
+        counts = Cell(str(row.real), is_best=not row.low <= row.real <= row.high), shuffled
         rows.append([Cell(row.shape), Cell(row.origin), *counts, Cell(", ".join(names))])
     header = ["Shape", "Tables", "Real", "Shuffled", "Where it is best"]
     return PrintedTable(best_shapes, caption, header, rows, ends_in_text=True)
