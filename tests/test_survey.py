@@ -46,13 +46,13 @@ def test_the_answers_on_figures_that_can_be_checked_by_hand():
     models |= {f"{name} over every cut": 85 for name in ("and", "or")}
     rows = [
         (name, "collected", 0, model, accuracy / 100, (accuracy + 30 * (model == "and")) / 100)
-        for name, xor in {"a": 71, "b": 70, "c": 60}.items()
+        for name, xor in enumerate([71, 70, 60] * 4)
         for model, accuracy in (models | {"xor": xor}).items()
     ]
     columns = ["dataset", "origin", "fold", "model", "searched", "held_out"]
     means = answers.means(pd.DataFrame(rows, columns=columns).set_index("dataset"))
     searched, held_out = answers.xor(means).itertuples()
-    assert (searched.best, searched.ahead, searched.behind, searched.value) == (1, 1, 1, -3)
+    assert (searched.best, searched.ahead, searched.behind, searched.value) == (4, 4, 4, -3)
     assert searched.low < -3 < searched.high
     # AND is the best on held-out rows, but OR is the rival, as the searched rows chose it.
     assert (held_out.best, held_out.value) == (0, -3)
@@ -83,6 +83,7 @@ def test_the_survey_of_ones_own_table(monkeypatch):
     with parallel_config("sequential"):
         found = hof.paper.run({"mine": (X, y)}, extended=True).extended
     assert found["survey_xor"]["best"].tolist() == [1, 1]
+    assert found["survey_xor"]["low"].isna().all()  # one table gives no interval
     assert found["survey_shapes"]["shape"].iloc[0] == "fewer than three bits"
     with pytest.raises(ValueError, match="Table 'few': the rarer class has 3"):
         hof.paper.run({"few": (X, X.index < 3)}, extended=True)

@@ -37,8 +37,9 @@ def drawings(
     return found
 
 
-def _label(outcome: Outcome, width: int = 11) -> str:
+def _label(outcome: Outcome, n_abreast: int) -> str:
     """A user's name may be long, and a bound on the order must show wherever its result does."""
+    width = max(11, 80 // n_abreast)
     bound = f"\n(order ≤ {outcome.max_order})" * (outcome.max_order < outcome.n_bits)
     return for_plot(textwrap.fill(outcome.title, width, max_lines=3, placeholder="…")) + bound
 
@@ -82,7 +83,7 @@ def accuracy(table1: pd.DataFrame, outcomes: Outcomes) -> Figure:
         for place in places[[family in outcomes[name].constant() for name in table1.index]]:
             height = table1[family.name].iloc[place] - 1.3
             ax.text(x[place], height, "constant", rotation=90, ha="center", va="top", size=7)
-    ax.set_xticks(places, list(map(_label, outcomes.values())))
+    ax.set_xticks(places, [_label(outcome, len(places)) for outcome in outcomes.values()])
     ax.set(xlim=(-0.5, len(table1) - 0.5), ylim=(50, 100), ylabel="Best accuracy (%)")
     ax.tick_params(axis="x", length=0)
     ax.grid(axis="y")
@@ -102,7 +103,7 @@ def orders(outcomes: Outcomes) -> Figure:
             ax.plot([x, x], outcome.our_orders(family), linewidth=2, **family_look(family))
             if are_published(outcomes):
                 ax.plot([x + 0.12] * 2, outcome.their_orders(family), "k_-", lw=0.7, markersize=4)
-    ax.set_xticks(places, list(map(_label, by_width)))
+    ax.set_xticks(places, [_label(outcome, len(places)) for outcome in by_width])
     ax.set(xlim=(-0.55, len(by_width) - 0.45), ylabel="Order of the best features")
     ax.tick_params(axis="x", length=0)
     published = [Line2D([], [], color="k", lw=0.7, label="published")] * are_published(outcomes)
@@ -116,7 +117,7 @@ def accuracy_by_order(table1: pd.DataFrame, by_order: pd.DataFrame, outcomes: Ou
     n_rows, n_columns = -(-len(outcomes) // 5), min(5, len(outcomes))
     figure = Figure((PAGE_WIDTH, max(3.0, 1.9 * n_rows)))
     for place, (name, outcome) in enumerate(outcomes.items(), 1):
-        title = _label(outcome, 80 // n_columns)
+        title = _label(outcome, n_columns)
         ax = figure.add_subplot(n_rows, n_columns, place, title=title, xticks=[2, 4, 6, 8])
         ax.axhline(table1.loc[name, "majority"], **MAJORITY_LINE)
         for family in FAMILIES:

@@ -21,7 +21,7 @@ _PALETTE = {
     "orange": ("#E69F00", "s"),
     "pink": ("#CC79A7", "^"),
     "purple": ("#5D3A9B", "v"),
-    "black": ("#000000", "X"),
+    "olive": ("#999933", "X"),
     "sky": ("#56B4E9", "P"),
 }
 NEGATIVE, POSITIVE = "#D55E00", "#009E73"  # for classes and signs; never a family's colour

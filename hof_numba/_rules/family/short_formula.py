@@ -20,7 +20,7 @@ from .base import Bits, Notation
 Table = NDArray[np.integer]
 Axes = tuple[int, ...]
 
-_MOST_LITERALS = 8
+_MOST_LITERALS = 6  # enough for any function of three bits; more only if there are as many bits
 _MOST_BITS_TO_BRANCH = 4  # to branch repeats bits, and with more the result is hard to read
 
 
@@ -88,7 +88,7 @@ def short_formula(cells: tuple[bool | None, ...]) -> Formula | None:
     n_bits = len(cells).bit_length() - 1
     signs = np.array([0 if cell is None else 2 * cell - 1 for cell in cells], np.int8)
     formula = _decomposed(signs.reshape((2,) * n_bits, order="F"), list(range(n_bits)))
-    return formula if formula and formula.size <= _MOST_LITERALS else None
+    return formula if formula and formula.size <= max(_MOST_LITERALS, n_bits) else None
 
 
 def _decomposed(table: Table, bits: list[int]) -> Formula | None:

@@ -14,7 +14,7 @@ LETTERS = "ABCDEFGH"  # stand for the bits, whose names may be long
 class TruthTable(Family):
     """Its setting has a bool for each *cell*: each way to set the bits. The first is bit 0."""
 
-    name, title, colour = "truth_table", "truth table", "black"
+    name, title, colour = "truth_table", "truth table", "olive"
     absorbs_negations = has_settings = True
     highest_order, highest_auto_order = len(LETTERS), 4
 

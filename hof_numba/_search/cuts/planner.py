@@ -45,11 +45,11 @@ class Planner:
         with closing(self._scheduler):
             for order in takewhile(self._incumbents.could_gain_from, orders):
                 members = members_of(self._family, order)
-                for member, join in members:
+                for place, (member, join) in enumerate(members, 1):
                     try:
                         self._search_member(member, join, order)
                     except CutShortError:
-                        return self._best_cases(order, is_last=member is members[-1][0])
+                        return self._best_cases(order, is_last=place == len(members))
         return []
 
     def _search_member(self, member: Family, join: int, order: int) -> None:
@@ -61,12 +61,11 @@ class Planner:
         job = scheduler.main_job = self._job(strategy, order, [strategy.everything(order)])
         scheduler.progress = self._progress(order)
         with closing(scheduler.progress):
-            self._improve(member, join, order)
-            if not scheduler.run(job, _TURNS_OF_A_SHORT_SEARCH * scheduler.turn_work):
-                # This job may never end, so a time limit should not keep the other rules out.
-                for higher in range(order, self._max_order + 1) if order > 1 else ():
-                    for other in members_of(self._family, higher):
-                        self._improve(*other, higher)
+            self._improve_all(order)
+            if not scheduler.run(job, _TURNS_OF_A_SHORT_SEARCH * scheduler.turn_work) and order > 1:
+                # This job may never end, so a time limit should not keep the longer rules out.
+                for higher in range(order, self._max_order + 1):
+                    self._improve_all(higher)
             scheduler.run(job)
 
     def _strategy(self, member: Family, join: int, order: int) -> SpanBranching:
@@ -78,6 +77,11 @@ class Planner:
 
     def _job(self, strategy: SpanBranching, order: int, pieces: list[Piece]) -> CutJob:
         return CutJob(strategy, self._layouts[strategy.table.join].chains, order, pieces)
+
+    def _improve_all(self, order: int) -> None:
+        """A good rule of one member raises the cutoff for all of them."""
+        for member, join in members_of(self._family, order):
+            self._improve(member, join, order)
 
     def _improve(self, member: Family, join: int, order: int) -> None:
         """Local search: add a condition to the best rule or replace one, and move all its cuts."""

@@ -17,6 +17,7 @@ from .shapes import BOTH_WAYS, FEWER_BITS, ONE_WAY_SHAPES, SHAPES
 PARTS = {"searched": "searched", "held_out": "held out"}
 RIVAL, RIVAL_OVER_EVERY_CUT = "and or or", "and or or over every cut"
 _N_RESAMPLES = 10_000
+_FEWEST_TABLES = 10  # with fewer, a bootstrap misleads, and no interval is given
 
 BELOW_THE_CEILING = {
     SINGLE.name: "single column",
@@ -63,6 +64,7 @@ def _estimate(statistic: Callable, *columns: pd.Series) -> dict[str, float]:
         value = statistic(*(column.to_numpy().mean() for column in columns))
         resampled = statistic(*(column.to_numpy()[picks].mean(axis=1) for column in columns))
         low, high = np.quantile(resampled, [0.025, 0.975])
+    low, high = (low, high) if n >= _FEWEST_TABLES else (np.nan, np.nan)
     return {"value": round(value, 3), "low": round(low, 3), "high": round(high, 3)}
 
 

@@ -35,7 +35,8 @@ def by_table(folds: pd.DataFrame, means: pd.DataFrame) -> PrintedTable:
 
 
 def _interval(row: Any, style: str) -> Cell:
-    return Cell(f"{row.value:{style}}", f"{row.low:{style}} to {row.high:{style}}")
+    interval = None if pd.isna(row.low) else f"{row.low:{style}} to {row.high:{style}}"
+    return Cell(f"{row.value:{style}}", interval)
 
 
 def _lead(row: Any) -> list[Cell]:
