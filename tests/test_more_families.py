@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import pickle
 from dataclasses import replace
 from pathlib import Path
 
@@ -14,11 +15,14 @@ from tables import awkward, noise, random_options
 from test_new_problems import posed
 
 import hof_numba as hof
+from hof_numba._rules.family import DEFAULT_FAMILIES
 from hof_numba._rules.score import Direction
 from hof_numba._runtime.clock import Deadline
 from hof_numba._search import planner, scheduler
+from hof_numba._search.options import Options
 from hof_numba._search.solver import solve
 from hof_numba._search.strategies.plain import PlainScan
+from hof_numba._search.verbs import compare_in_full
 
 BOTH = ["at_least", "truth_table"]
 HERE = Path(__file__).parent
@@ -226,6 +230,12 @@ def test_compare_and_its_picture_take_any_families():
     assert [label.get_text() for label in labels[2:4]] == ["truth table: 83.3%", "checklist: 83.3%"]
     with pytest.raises(ValueError, match="Each of families must be one of"):
         hof.compare(BITS, Y, families=[])
+
+
+def test_families_that_were_sent_to_a_worker_compare_alike():
+    copies = pickle.loads(pickle.dumps(DEFAULT_FAMILIES))
+    table = compare_in_full(BITS, Y, Options(negations=True), families=copies).to_frame()
+    assert table.equals(hof.compare(BITS, Y, negations=True))
 
 
 def test_held_out_rows_and_shuffles_get_an_order_that_suits():

@@ -13,10 +13,10 @@ from .subset_scheduler import SubsetScheduler
 _HIGHEST_ORDER = 12  # each order costs more than the last, and a longer rule is seldom better
 
 
-def climb(problem: Problem, scheduler: SubsetScheduler) -> None:
-    """Offer the ranking a rule of each order that no swap of one literal improves."""
-    literals: list[int] = []
-    for order in range(1, min(problem.max_order, _HIGHEST_ORDER) + 1):
+def climb(problem: Problem, scheduler: SubsetScheduler, start: Sequence[int]) -> None:
+    """Offer the ranking a rule of each higher order that no swap of one literal improves."""
+    literals = list(start)
+    for order in range(len(start) + 1, min(problem.max_order, _HIGHEST_ORDER) + 1):
         scan = cheapest_enumeration(replace(problem, min_order=order, max_order=order))
         score, neighbours = -1, [literals]
         while (best := max(_best_with(kept, scan, scheduler) for kept in neighbours))[0] > score:

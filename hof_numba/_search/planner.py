@@ -56,6 +56,10 @@ _PARITY_SETUP_PER_ROW = 2000  # what it costs to prepare `ParityBranching`, with
 _TRY_SHARE_OF_A_SHORT_SCAN = 0.1  # beside a scan of a few ms, more patience costs little
 _ELIMINATION_SHARE = 0.05  # of the scan's cost, that may go to finding dependent columns
 
+# Other families.
+_WORK_FOR_SHORT_RULES = 10 * _QUICK_TRY, 100 * _QUICK_TRY
+_SHARE_FOR_SHORT_RULES = 0.1  # of the scan's cost, at most
+
 
 def scan_everything(problem: Problem, scheduler: SubsetScheduler) -> None:
     """The plan for `method="exhaustive"`."""
@@ -76,11 +80,17 @@ def search(problem: Problem, scheduler: SubsetScheduler) -> None:
 
 
 def _search_by_scan(problem: Problem, scheduler: SubsetScheduler) -> None:
-    scan = cheapest_scan(problem)
+    scan, low_orders = cheapest_scan(problem), LowOrders(scheduler)
     if scan.cost > _QUICK_TRY:
-        LowOrders(scheduler).catch_up(_QUICK_TRY)
-        climb(problem, scheduler)
-    finish_cheaply(scheduler, None, scan)
+        low_orders.catch_up(_QUICK_TRY)
+        climb(problem, scheduler, [])
+        # Growing from one literal can go astray. A better short rule is then a better start.
+        for allowed in _WORK_FOR_SHORT_RULES:
+            score = scheduler.ranking.best_score
+            low_orders.catch_up(min(allowed, _SHARE_FOR_SHORT_RULES * scan.cost))
+            if scheduler.ranking.best_score > score:
+                climb(problem, scheduler, next(iter(scheduler.ranking))[1])
+    finish_cheaply(scheduler, None, scan, low_orders=low_orders)
 
 
 def _search_conjunctions(problem: Problem, scheduler: SubsetScheduler) -> None:

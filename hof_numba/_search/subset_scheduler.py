@@ -108,5 +108,7 @@ class SubsetScheduler(Scheduler[SubsetJob]):
             self.ranking.charge_ties(report.cutoff, report.work if only_ties else report.tie_work)
         if bound >= self._cutoff(job):
             job.waiting.append(report.piece)
+        if self.ranking.last_score == self.ranking.problem.perfect_score:
+            self._progress.may_warn = False  # only ties are left, and their work has a limit
         if self._main_job:
             self._progress.update(self._main_job.share_done)

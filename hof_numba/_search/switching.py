@@ -25,6 +25,7 @@ def finish_cheaply(
     scan: Scan,
     decoding: DecodingTrials | None = None,
     take_hits: TakeHits | None = None,
+    low_orders: LowOrders | None = None,
 ) -> None:
     """Finish the search in ever longer steps, with the heuristics at work between them.
 
@@ -33,7 +34,8 @@ def finish_cheaply(
     2. Start the fallback.
     3. If that is the scan, change to decoding once a higher cutoff has made it far cheaper.
     """
-    job, low_orders = branching or scheduler.start(scan, take_hits), LowOrders(scheduler)
+    job = branching or scheduler.start(scan, take_hits)
+    low_orders = low_orders or LowOrders(scheduler)
     fallback: Strategy = scan
     cost: float = scan.cost  # the fallback's
     work_of_earlier_jobs, for_heuristics = 0, 0.0

@@ -60,6 +60,16 @@ class Family(ABC):
     def __init__(self, setting: Any = None) -> None:
         self.setting = setting
 
+    def __eq__(self, other: object) -> bool:
+        """So that a copy, such as a worker gets, equals its original."""
+        return isinstance(other, Family) and (other.name, other.setting) == (
+            self.name,
+            self.setting,
+        )
+
+    def __hash__(self) -> int:
+        return hash((self.name, self.setting))
+
     @abstractmethod
     def evaluate(self, bits: Bits) -> Bits:
         """Whether the rule is true in each row of `bits`, judged by that row alone.

@@ -26,7 +26,7 @@ _SPANS_OF_CUTS, _SPANS_OF_VALUES, _SPANS_IN_AN_XOR, _SPANS_IN_A_CHECKLIST = 6, 3
 
 def members_of(family: Family, order: int) -> list[tuple[Family, int]]:
     """The family's members of one order, each with the join by which a kernel searches it."""
-    if family is not CHECKLIST:
+    if family != CHECKLIST:
         return [(family, JOINS[family.name])]
     # Those that are an OR or an AND have far better bounds as such, so they also come first.
     joins = {1: AS_OR, order: AS_AND} | dict.fromkeys(range(2, order), AS_CHECKLIST)

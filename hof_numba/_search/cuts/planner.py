@@ -69,7 +69,8 @@ class Planner:
             scheduler.run(job)
 
     def _strategy(self, member: Family, join: int, order: int) -> SpanBranching:
-        if (job := self._scheduler.main_job) and job.strategy.member is member:
+        job = self._scheduler.main_job
+        if job and (job.strategy.member, job.strategy.table.join) == (member, join):
             return job.strategy
         if join not in self._layouts:
             self._layouts[join] = Layout(self._chains, self._weights, self._family, join)
