@@ -12,7 +12,7 @@ from tables import noise
 from hof_numba._cli import main
 from hof_numba._rules.family import FAMILIES
 from hof_numba.paper import _extended, _study
-from hof_numba.paper._extended import encodings
+from hof_numba.paper._extended import encodings, models
 from hof_numba.paper._survey import collection
 
 FIGURES = Path(__file__).parents[1] / "figures"
@@ -47,6 +47,7 @@ def test_the_command_repeats_the_committed_rows_for_one_table(tmp_path, monkeypa
     monkeypatch.setattr(_study, "published", lambda: only_heart)
     monkeypatch.setattr(_extended, "FURTHER", ["sonar"])
     monkeypatch.setattr(collection, "SOURCES", {"Balance": collection.SOURCES["Balance"]})
+    monkeypatch.setattr(models, "N_SPLITS", 2)  # these rows are not compared below
     with parallel_config("sequential"):
         assert main(["paper", "--extended", "--out", str(tmp_path)]) == 0
     assert "Held-out accuracy" in capsys.readouterr().out

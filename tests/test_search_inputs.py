@@ -180,7 +180,7 @@ def weights_with(value):
         *[({"y": [gap, *Y[1:]]}, "y is missing in 1") for gap in (None, np.nan, pd.NA, pd.NaT)],
         ({"X": FRAME[["a", "b", "a"]]}, "repeats the column name 'a'"),
         ({"X": X[:, :1]}, "1 column, fewer than min_order=2"),
-        ({"family": "nand"}, "'and', 'or', 'xor', not 'nand'"),
+        ({"family": "nand"}, "'and', 'or', 'xor', 'at_least', 'truth_table', not 'nand'"),
         ({"min_order": 0}, "min_order must be at least 1"),
         ({"min_order": 3, "max_order": 2}, "max_order=2 is below min_order=3"),
         ({"max_order": 2.5}, "max_order must be a whole number"),

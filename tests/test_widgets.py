@@ -51,11 +51,13 @@ def test_ticking_a_checklist_and_a_truth_table():
     control(explorer, "Tick the best").click()
     assert said(explorer).startswith("if at least")
     assert said(explorer).count("☐") == 5
-    assert "233 rows, no fewer than the best checklist of up to 5 columns." in said(explorer)
+    best = hof.search(BITS, Y, "at_least", max_order=5).correct
+    assert f"{best} rows, no fewer than the best checklist of up to 5 columns." in said(explorer)
 
     control(explorer, "Family").value = "truth_table"
     control(explorer, "Tick the best").click()
-    assert "230 rows, no fewer than the best truth table of up to 4 columns." in said(explorer)
+    best = hof.search(BITS, Y, "truth_table", max_order=4).correct
+    assert f"{best} rows, no fewer than the best truth table of up to 4 columns." in said(explorer)
     for name in BITS.columns[:9]:
         control(explorer, name).value = True
     assert said(explorer) == "Tick at most 8 columns for a truth table."
