@@ -20,7 +20,7 @@ figures: .venv/has-paper  ## recompute the tables and figures in figures/
 	$(BIN)/hof-numba paper --out figures
 	$(BIN)/hof-numba lecture --out figures
 
-extended: .venv/has-paper  ## also the study of the paper's open questions; a quarter of an hour
+extended: .venv/has-paper  ## also the study of the paper's open questions; up to a quarter of an hour
 	$(BIN)/hof-numba paper --extended --out figures
 
 lab: .venv/has-paper .venv/has-notebooks  ## open the lessons
