@@ -24,7 +24,7 @@ def add_commands(commands: Any) -> None:
     paper.add_argument(
         "--extended",
         action="store_true",
-        help="also study its open questions, in a quarter of an hour",
+        help="also study its open questions, in up to a quarter of an hour",
     )
     add("lecture", _lecture, "write the figures on XOR, lifting and the perceptron")
 
