@@ -6,10 +6,9 @@ from typing import Any
 from ..._inputs import check_choice
 from .base import Family
 from .checklist import Checklist
-from .operators import And, Or, Single, Xor
+from .operators import AND, OR, SINGLE, XOR
 from .truth_table import TruthTable
 
-AND, OR, XOR, SINGLE = And(), Or(), Xor(), Single()
 CHECKLIST, TRUTH_TABLE = Checklist(), TruthTable()
 
 # What `compare` and the models use by default. It is released, so a new family stays out.

@@ -63,3 +63,6 @@ class Single(And):
     """Not for users to name: it labels the best single column, which is searched as an AND."""
 
     name, title, colour = "first", "single column", "grey"
+
+
+AND, OR, XOR, SINGLE = And(), Or(), Xor(), Single()

@@ -15,7 +15,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .base import Bits, Notation
+from .base import Bits, Family, Notation
+from .checklist import Checklist
+from .operators import AND, OR, XOR
 
 Table = NDArray[np.integer]
 Axes = tuple[int, ...]
@@ -49,37 +51,31 @@ class Literal(NamedTuple):
 
 
 class Gate(NamedTuple):
-    """True if at least `least` of its parts are; or, with None, if an odd number of them are."""
+    """An AND, OR, XOR or checklist of formulas."""
 
-    least: int | None
+    family: Family
     parts: tuple["Formula", ...]
 
     @property
     def size(self) -> int:
         return sum(part.size for part in self.parts)
 
-    @property
-    def operator(self) -> str | None:
-        return {None: "XOR", 1: "OR", len(self.parts): "AND"}.get(self.least)
-
     def evaluate(self, bits: Bits) -> Bits:
-        count = sum((part.evaluate(bits) for part in self.parts), np.zeros(len(bits), int))
-        return count % 2 == 1 if self.least is None else count >= self.least
+        values = np.array([part.evaluate(bits) for part in self.parts], bool)
+        return self.family.evaluate(values.reshape(len(self.parts), len(bits)).T)
 
     def written(self, notation: Notation) -> str:
         if not self.parts:
-            return notation.keyword("FALSE" if self.least else "TRUE")
+            return notation.keyword("TRUE" if self == _TRUE else "FALSE")
         texts = [
             part.written(notation).join("()" if isinstance(part, Gate) else ("", ""))
             for part in self.parts
         ]
-        if self.operator is None:
-            return f"{notation.keyword(f'AT LEAST {self.least} OF')} ({', '.join(texts)})"
-        return f" {notation.keyword(self.operator)} ".join(texts)
+        return self.family.formula(Notation(texts, keyword=notation.keyword))
 
 
 Formula = Literal | Gate
-_TRUE, _FALSE = Gate(0, ()), Gate(1, ())
+_TRUE, _FALSE = Gate(AND, ()), Gate(OR, ())
 
 
 @lru_cache(maxsize=4096)
@@ -115,7 +111,9 @@ def _as_count(table: Table, bits: list[int]) -> Formula | None:
         return None
     mask = min(fitting, key=int.bit_count)
     literals = tuple(Literal(bit, bool(mask >> axis & 1)) for axis, bit in enumerate(bits))
-    return Gate(int(least[mask]), literals) if len(bits) > 1 else literals[0]
+    m = int(least[mask])
+    family = {1: OR, len(bits): AND}.get(m, Checklist(m))
+    return Gate(family, literals) if len(bits) > 1 else literals[0]
 
 
 def _splits(n_axes: int) -> Iterator[tuple[Axes, Axes]]:
@@ -129,7 +127,7 @@ def _as_and_or(table: Table, bits: list[int]) -> Formula | None:
     """The AND, or the OR, of a function of some of the bits and a function of the others."""
     for own, others in _splits(len(bits)):
         # An AND is true only where both parts are. With all signs turned, the same holds of OR.
-        for sign, operator in (1, "AND"), (-1, "OR"):
+        for sign, family in (1, AND), (-1, OR):
             signed = sign * table
             first, second = ((signed > 0).any(part, keepdims=True) for part in (others, own))
             if not (first & second & (signed < 0)).any():
@@ -137,7 +135,7 @@ def _as_and_or(table: Table, bits: list[int]) -> Formula | None:
                 for kept, rest in (own, others), (others, own):
                     part = np.where((signed > 0).any(rest), 1, signed.min(rest))
                     parts.append(_decomposed(sign * part, [bits[axis] for axis in kept]))
-                return _joined(operator, parts)
+                return _joined(family, parts)
     return None
 
 
@@ -150,13 +148,11 @@ def _as_xor(table: Table, bits: list[int]) -> Formula | None:
         turned_back = -turns[:, None] * lines
         if not ((turned_back > 0).any(axis=0) & (turned_back < 0).any(axis=0)).any():
             parts = (turns, own), (np.sign(turned_back.sum(axis=0)), others)
-            return _joined(
-                "XOR",
-                [
-                    _decomposed(part.reshape((2,) * len(axes)), [bits[axis] for axis in axes])
-                    for part, axes in parts
-                ],
-            )
+            formulas = [
+                _decomposed(part.reshape((2,) * len(axes)), [bits[axis] for axis in axes])
+                for part, axes in parts
+            ]
+            return _joined(XOR, formulas)
     return None
 
 
@@ -167,8 +163,8 @@ def _as_branch(table: Table, bits: list[int]) -> Formula | None:
         low, high = (
             _decomposed(half, _without(bits, axis)) for half in np.moveaxis(table, axis, 0)
         )
-        branches = _joined("AND", [Literal(bit), high]), _joined("AND", [Literal(bit, True), low])
-        formulas.append(_joined("OR", branches))
+        branches = _joined(AND, [Literal(bit), high]), _joined(AND, [Literal(bit, True), low])
+        formulas.append(_joined(OR, branches))
     return min(filter(None, formulas), key=lambda formula: formula.size, default=None)
 
 
@@ -176,11 +172,11 @@ def _without(bits: list[int], axis: int) -> list[int]:
     return bits[:axis] + bits[axis + 1 :]
 
 
-def _joined(operator: str, parts: Sequence[Formula | None]) -> Formula | None:
-    """None if a part is. A part with the same operator needs no brackets, and is merged."""
+def _joined(family: Family, parts: Sequence[Formula | None]) -> Formula | None:
+    """None if a part is. A part of the same family needs no brackets, and is merged."""
     merged: list[Formula] = []
     for part in parts:
         if part is None:
             return None
-        merged += part.parts if isinstance(part, Gate) and part.operator == operator else [part]
-    return Gate({"XOR": None, "OR": 1, "AND": len(merged)}[operator], tuple(merged))
+        merged += part.parts if isinstance(part, Gate) and part.family == family else [part]
+    return Gate(family, tuple(merged))
