@@ -49,7 +49,7 @@ def _width(outcomes: Outcomes) -> float:
 
 
 def family_look(family: Family, size: float = 5) -> dict[str, Any]:
-    size *= 0.8 if family is SINGLE else 1  # a diamond looks larger
+    size *= 0.8 if family == SINGLE else 1  # a diamond looks larger
     return look_of(family) | {"markersize": size}
 
 

@@ -4,7 +4,8 @@ from typing import Any
 
 import pandas as pd
 
-from ..._rules.family import MAJORITY, OWN_FAMILIES, SINGLE
+from ..._rules.comparison import row_names
+from ..._rules.family import OWN_FAMILIES
 from .._printed_table import Cell, PrintedTable
 from .._tables import HEADINGS
 from .answers import BELOW_THE_CEILING
@@ -17,7 +18,7 @@ def by_table(folds: pd.DataFrame, means: pd.DataFrame) -> PrintedTable:
         f"{N_REPEATS} repeats of {N_SPLITS} folds of at most {MOST_ROWS:,} rows. That on the "
         "searched rows is in brackets. The best held-out accuracy of each row is {marked}."
     )
-    models = [MAJORITY, SINGLE.name, *(family.name for family in OWN_FAMILIES)]
+    models = row_names(OWN_FAMILIES)
 
     def cells(title: str, origin: str, row: pd.Series) -> list[Cell]:
         held_out, searched = row["held_out"][models], row["searched"][models]
