@@ -15,15 +15,15 @@ def test_the_example_prints_what_it_says(capsys):
     assert capsys.readouterr().out.splitlines() == said
 
 
-@pytest.mark.parametrize("name", ["rules", "families"])
-def test_a_page_runs_and_shows_what_it_prints(name, capsys, tmp_path, monkeypatch):
+@pytest.mark.parametrize(("name", "made"), [("rules", "rules"), ("families", "coefficients")])
+def test_a_page_runs_and_shows_what_it_prints(name, made, capsys, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     page, names = (ROOT / f"docs/{name}.md").read_text(encoding="utf-8"), {}
     for code, shown in re.findall(r"```python\n(.*?)```(?:\s+```text\n(.*?)```)?", page, re.DOTALL):
         exec(code, names)
         assert capsys.readouterr().out == shown
     pyplot.close("all")
-    assert "rule" in names
+    assert made in names
 
 
 def test_every_link_in_the_manual_leads_to_a_file():
