@@ -6,6 +6,7 @@ import json
 import sys
 from argparse import Namespace
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -16,13 +17,16 @@ from .. import Feature, SearchResult
 from .._files import check_folder, is_same_file, write_files
 from .._inputs import as_weights
 from .._reading import cells
-from .._reading.table import FileCells, find_column
+from .._reading.layout import Grid
+from .._reading.options import Options
+from .._reading.table import as_frame, find_column, read_grid
 from .._rules import kinds, wording
 from .._spelling import setting
 from .._text import amount, for_csv, warn
+from .flags import reading_options
 
 PREDICTION = "prediction"
-_NOT_CSV = ".xlsx", ".xls", ".gz", ".zip", ".parquet", ".json"
+_NOT_CSV = ".xlsx", ".xls", ".ods", ".gz", ".zip", ".parquet", ".json", ".arff", ".sav", ".dta"
 
 
 def run(flags: Namespace) -> None:
@@ -33,17 +37,18 @@ def run(flags: Namespace) -> None:
             raise ValueError(f"--out writes plain CSV, so {flags.out.name!r} would mislead.")
         check_folder(flags.out.parent)
     result = _read_rules(flags.rules.expanduser())
-    reading = flags.separator, flags.encoding, flags.header, flags.skip_rows, flags.sheet
     # If a rule asks for the region NA, then that is a value.
     asked = {str(c.value).lower() for feature in result.features for c in feature.conditions}
-    file = FileCells.read(flags.file, *reading, flags.missing or set(cells.MISSING) - asked)
-    ignored = [find_column(name, file.names) for name in flags.ignore]
-    names = [name for name in file.names if name not in ignored]
+    missing = flags.missing or set(cells.MISSING) - asked
+    options = Options(missing=missing, nominal=(), **reading_options(flags))
+    file = read_grid(flags.file, options)
+    ignored = [find_column(name, list(file.cells)) for name in flags.ignore]
+    names = [name for name in file.cells if name not in ignored]
     target = _target_among(names, result.best)
-    table = _needed_columns(file, names, result, target, flags)
+    table = _needed_columns(file, options, names, result, target, flags.sample_weight)
 
     flagged = [feature._flagged(table) for feature in result.features]
-    rows = pd.DataFrame(file.cells, columns=file.names)[names]
+    rows = file.cells[names]
     spellings = _spellings(result.best, rows, table, target)
     added = {PREDICTION: np.where(flagged[0], *spellings)}
     if len(flagged) > 1:
@@ -86,7 +91,7 @@ def _target_among(names: list[str], rule: Feature) -> str | None:
 
 
 def _needed_columns(
-    file: FileCells, names: list[str], result: SearchResult, target: str | None, flags: Namespace
+    file: Grid, options: Options, names: list[str], result: SearchResult, target: str | None, weight: str | None
 ) -> pd.DataFrame:
     """Under the rules' own names too. What was text stays text, even if it now looks like more."""
     in_file = {c: find_column(c, names) for feature in result.features for c in feature.columns}
@@ -94,7 +99,7 @@ def _needed_columns(
         c: kind for f in result.features for c, kind in zip(f.columns, f._kinds, strict=False)
     }
     for column, kind in kind_of.items():
-        if kind in (kinds.DURATIONS, kinds.TIMES, kinds.INTERVALS, kinds.OTHER):
+        if kind in (kinds.INTERVALS, kinds.OTHER):
             raise ValueError(
                 f"The rule takes {kind} in column {column!r}, which are not read from a file. "
                 "Apply it in Python, with SearchResult.from_dict."
@@ -102,11 +107,14 @@ def _needed_columns(
     text = [in_file[column] for column, kind in kind_of.items() if kind == kinds.TEXT]
     if target and isinstance(result.best._classes.positive, str):
         text.append(target)
-    weight = flags.sample_weight and find_column(flags.sample_weight, names)
+    weight = weight and find_column(weight, names)
     only = set(filter(None, [*in_file.values(), target, weight]))
-    table = file.as_frame(flags.decimal, flags.dates, text, flags.ignore, only)
+    table = as_frame(file._replace(codes=()), replace(options, nominal=text), only)
     table.index += 1  # people count rows from 1
     for column, name in in_file.items():
+        if (kind_of.get(column), kinds.kind_of(table[name].dropna())) == (kinds.DURATIONS, kinds.TIMES):
+            # Durations that all stay under a day look like times of day.
+            table[name] = pd.to_timedelta(table[name].map(str, na_action="ignore"))
         table[column] = table[name]
         _check_column(name, table[name], kind_of.get(column))
     return table
@@ -183,6 +191,7 @@ def _as_csv(rows: pd.DataFrame, separator: str | None) -> str:
     """The cells as the file had them, but for a quote mark before any that would be a formula."""
 
     def as_text(cell: Any) -> Any:
+        cell = cell if isinstance(cell, str) else "" if pd.isna(cell) else cells.tidy(cell)
         guarded = for_csv(cell)
         return cell if guarded is not cell and cells.is_number(cell) else guarded
 

@@ -139,5 +139,7 @@ def _closing(trials: Trials, flags: Namespace) -> str:
     if flags.save:
         words = ["hof-numba", "apply", str(flags.save), "FILE", "--out", "CSV"]
         words += [f"--missing={marker}" for marker in flags.missing]
+        words += [f"--names={name}" for name in flags.names]
+        words += [f"--subheader-rows={flags.subheader_rows}"] if flags.subheader_rows else []
         lines.append(f"Saved. To label other rows: {shlex.join(words)}")
     return "\n".join(lines)

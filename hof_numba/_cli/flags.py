@@ -1,6 +1,6 @@
 """The flags that several commands share."""
 
-from argparse import ArgumentTypeError, BooleanOptionalAction
+from argparse import ArgumentTypeError, BooleanOptionalAction, Namespace
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +12,7 @@ def new_command(commands: Any, name: str, summary: str) -> Any:
 
 
 def add_file(command: Any) -> None:
-    command.add_argument("file", type=Path, metavar="FILE", help="CSV, TSV or xlsx; gzip too")
+    command.add_argument("file", type=Path, metavar="FILE", help="such as CSV, xlsx, ARFF or Parquet")
 
 
 def add_columns(command: Any) -> Any:
@@ -46,7 +46,9 @@ def add_reading(command: Any) -> None:
     add("--decimal", choices=[".", ","], metavar="MARK", help="'.' or ','")
     add("--encoding", metavar="NAME", help="such as cp1251")
     add("--header", action=BooleanOptionalAction, help="whether the first row holds names")
+    add("--names", metavar="NAME", help="a name for each column", **SEVERAL)
     add("--skip-rows", type=int, default=0, metavar="N", help="lines to pass over at the top")
+    add("--subheader-rows", type=int, default=0, metavar="N", help="rows to skip below the header")
     add("--sheet", metavar="NAME", help="the sheet of a workbook")
     add("--dates", choices=["day-first", "month-first"], help="how to read 01/02/2024")
     add(
@@ -55,6 +57,12 @@ def add_reading(command: Any) -> None:
         help="what means no value, in place of ?, NA, null and the like",
         **SEVERAL,
     )
+
+
+def reading_options(flags: Namespace) -> dict[str, Any]:
+    """The flags of `add_reading` as `read_table` takes them, but for `--missing`."""
+    names = "separator decimal encoding header names skip_rows subheader_rows sheet dates ignore"
+    return {name: getattr(flags, name) for name in names.split()}
 
 
 def or_none(kind: type) -> Any:

@@ -15,6 +15,7 @@ from .._reading import cells
 from .._reading.table import find_column
 from .._rules.wording import value_text
 from .._text import warn
+from .flags import reading_options
 
 
 @dataclass
@@ -27,14 +28,8 @@ class LabelledTable:
 
 
 def read_labelled(flags: Namespace) -> LabelledTable:
-    reading = ["separator", "decimal", "encoding", "header", "skip_rows", "sheet", "dates"]
-    table = read_table(
-        flags.file,
-        missing=flags.missing or cells.MISSING,
-        nominal=flags.nominal,
-        ignore=flags.ignore,
-        **{name: getattr(flags, name) for name in reading},
-    )
+    missing = flags.missing or cells.MISSING
+    table = read_table(flags.file, missing=missing, nominal=flags.nominal, **reading_options(flags))
     table.index += 1  # people count rows from 1
     if flags.target.casefold() in map(str.casefold, [*flags.ignore, flags.sample_weight or ""]):
         raise ValueError(
@@ -63,7 +58,7 @@ def _without_identifiers(table: pd.DataFrame, kept: list[str]) -> pd.DataFrame:
     has_header = "column2" not in table
     for name, column in table.drop(columns=kept).items():
         # A column that the user listed as nominal is categorical, and stays.
-        is_text = column.dtype.kind == "O" and not isinstance(column.dtype, pd.CategoricalDtype)
+        is_text = pd.api.types.infer_dtype(column) == "string"
         if numbers_the_rows(name, column, has_header):
             warn(f"Column {name!r} only numbers the rows, and is left out. Rename it to keep it.")
         elif is_text and seldom_repeats(column.nunique(), column.count()):

@@ -9,7 +9,8 @@ MISSING = ("?", "na", "n/a", "nan", "null", "#n/a")
 TRUTHS = {"yes": True, "y": True, "true": True, "no": False, "n": False, "false": False}
 DATE_ORDERS = ("day-first", "month-first")
 
-_UNIT = re.compile(r"^([-+(]?)\s*([$€£¥])\s*|\s*([$€£¥%])(?=\)?$)")
+_QUOTED = re.compile(r"'((?:[^'\\]|\\.)*)'")
+_UNIT = re.compile(r"^([-+(]?)\s*([$€£¥])\s*|(?<!\s)\s*([$€£¥%])(?=\)?$)")
 _NEGATIVE = re.compile(r"\((.+)\)|(.+)-")
 
 
@@ -32,13 +33,23 @@ _YEAR = r"\d{4}|(?<=/)\d\d|(?<=\d\d\.\d\d\.)\d\d"
 _YEAR_LAST = re.compile(
     rf"(?P<a>\d\d?)(?P<mark>[-/.])(?P<b>\d\d?)(?P=mark)(?P<year>{_YEAR}){_TIME}"
 )
+MONTH = rf"(?i)(19|20)\d\d[-/](0[1-9]|1[0-2])|((0[1-9]|1[0-2])[-/]|{_MONTH}[ -])(19|20)\d\d"
+TIME = r"(?i)([01]?\d|2[0-3]):[0-5]\d(:[0-5]\d(\.\d+)?)?|(0?[1-9]|1[0-2])(:[0-5]\d){0,2} ?[ap]m"
+DURATION = (
+    r"(-?\d+ days?,? \+?|-)?\d+(:[0-5]\d){1,2}(\.\d+)?|PT(\d+[HMS])+"
+    r"|(\d+(\.\d+)? ?(d|days?|h|hr|hours?|m|min|minutes?|s|sec|seconds?) ?)+"
+)
 
 
 def tidy(cell: Any) -> Any:
-    """Text without the spaces around it, and with one spelling for each accent."""
-    if isinstance(cell, str):
-        return cell.strip() if cell.isascii() else unicodedata.normalize("NFC", cell).strip()
-    return cell if isinstance(cell, int | float | datetime.date) else str(cell)
+    """Text without spaces or single quotes around it, and with one spelling for each accent."""
+    if isinstance(cell, float) and cell % 1 == 0 and abs(cell) < 1e16:
+        return int(cell)  # a workbook stores every number as a float
+    if not isinstance(cell, str):
+        return cell if isinstance(cell, int | float | datetime.date) else str(cell)
+    text = cell.strip() if cell.isascii() else unicodedata.normalize("NFC", cell).strip()
+    quoted = text.startswith("'") and _QUOTED.fullmatch(text)
+    return tidy(re.sub(r"\\([\\'\"%])", r"\1", quoted[1])) if quoted else text
 
 
 def truth(cell: Any) -> bool | None:

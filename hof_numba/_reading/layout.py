@@ -1,73 +1,93 @@
 """From rows to a rectangle of cells with named columns."""
 
-from collections import Counter
-from collections.abc import Collection
-from typing import NamedTuple
+import re
+from collections.abc import Iterable, Sequence
+from statistics import mode
+from typing import Any, NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
+import pandas as pd
 
-from .._inputs import listed
-from .._spelling import setting
-from .._text import counted
-from .cells import tidy
-from .header import Top
-from .rows import Row, is_blank
+from .._spelling import option, setting
+from .._text import counted, warn
+from .cells import is_number, tidy
+from .header import Row, Top
+from .options import Options
+
+_TOTAL = re.compile(r"(?i)(grand |sub-?)?(totals?|sum|summe|gesamt)( ?\(.*\)|:)?")
 
 
 class Grid(NamedTuple):
-    names: list[str]
-    lines: list[int]
-    cells: NDArray[np.object_]
+    """A file's table, before any meaning is read into its cells."""
+
+    cells: pd.DataFrame
+    lines: Sequence[int]  # in the file, of each row
+    separator: str | None = None
+    codes: Sequence[str] = ()  # columns whose numbers the file declares to be categories
 
 
-def find_table(rows: list[Row], header: bool | None, missing: Collection[str]) -> Grid:
-    if not rows:
-        raise ValueError("The file is empty.")
-    top = Top(rows, missing)
-    start = top.start(header)
-    header = top.is_header(start) if header is None else header
-    first, rest = rows[start], rows[start + header :]
-    if not rest:
-        raise ValueError("The file has a header, but no rows.")
-    widths = Counter(len(row.cells) for row in rows[start:])
-    usual = max(widths, key=lambda width: (widths[width], width == len(first.cells)))
-    # Separators at the ends of lines make no columns.
-    width = max(
-        _filled_width(row) for row in rows[start:] if len(row.cells) == usual or row is first
-    )
-    if header and len(first.cells) < width:
-        raise ValueError(
-            f"Line {first.line} has {counted(len(first.cells), 'cell')}, but the table has "
-            f"{width}. If it is the header, name every column, row names too; if it is a title, "
-            f"set {setting('skip_rows')}."
-        )
-    for row in rest:
-        if not width <= len(row.cells) <= max(usual, width):
+class Layout:
+    """Where the table starts and how wide it is, judged by the first rows."""
+
+    def __init__(self, rows: Iterable[Row], options: Options) -> None:
+        top, self.options = Top(rows, options), options
+        start = top.find_start()
+        first, has_header = top.rows[start], top.is_header(start)
+        self.header = first.cells if has_header else []
+        if not (data := top.rows[start + has_header + options.subheader_rows :]):
+            raise ValueError("The file has a header, but no rows.")
+        self.first_line, usual = data[0].line, mode(len(row.cells) for row in (first, *data))
+        # Separators at the ends of lines make no columns, so a row may lack them.
+        whole = [first, *(row for row in data if len(row.cells) == usual)]
+        self.least = max(max(j for j, c in enumerate(r.cells, 1) if str(c).strip()) for r in whole)
+        self.width = max(usual, self.least)
+        if has_header and len(first.cells) < self.least:
             raise ValueError(
-                f"Line {row.line} has {counted(len(row.cells), 'cell')}, "
-                f"but the table has {width}. "
-                "Mend it; quote a cell that holds the separator. If the file was misjudged, set "
-                f"{setting('separator')}, or {setting('skip_rows')} for lines above the table."
+                f"Line {first.line} has {counted(len(first.cells), 'cell')}, but the table has "
+                f"{self.least}. If it is the header, name every column, row names too; if it is a "
+                f"title, set {setting('skip_rows')}."
             )
-        if header and row.cells == first.cells:
+
+    def checked(self, row: Row) -> list[Any]:
+        if not self.least <= len(row.cells) <= self.width:
+            raise ValueError(
+                f"Line {row.line} has {counted(len(row.cells), 'cell')}, but the table has "
+                f"{self.least}. Mend it; quote a cell that holds the separator. If the file was "
+                f"misjudged, set {setting('separator')}, or {setting('skip_rows')} for a title."
+            )
+        if row.cells == self.header:
             raise ValueError(f"Line {row.line} repeats the header. Remove it.")
+        return row.cells + [""] * (self.width - len(row.cells))
 
-    cells = np.array([row.cells[:width] for row in rest], dtype=object)
-    titles = [str(tidy(cell)) for cell in first.cells[:width]] if header else [""] * width
-    kept = [j for j in range(width) if titles[j] or not all(map(is_blank, cells[:, j]))]
-    names = [titles[j] or f"column{j + 1}" for j in kept]
-    if repeated := [name for name, count in Counter(names).items() if count > 1]:
+    def grid(self, cells: pd.DataFrame, lines: Sequence[int], separator: str | None = None) -> Grid:
+        if len(cells) > 2 and _ends_in_totals(cells):
+            warn(f"Line {lines[-1]} seems to hold the totals of the rows above, and is left out.")
+            cells, lines = cells[:-1], lines[:-1]
+        titles = [str(tidy(cell)) for cell in self.header] + [""] * self.width
+        kept = [j for j in cells if titles[j] or any(tidy(c) != "" for c in cells[j].unique())]
+        names = name_columns([titles[j] or f"column{j + 1}" for j in kept], self.options.names)
+        return Grid(cells[kept].set_axis(names, axis=1), lines, separator)
+
+
+def name_columns(titles: list[str], given: Sequence[str]) -> list[str]:
+    if given and len(given) != len(titles):
         raise ValueError(
-            f"Line {first.line} repeats the column name {listed(repeated)}. Rename them; or set "
-            f"{setting('header', False)} if it is no header, or {setting('skip_rows')} if the "
-            "header is further down."
+            f"There are {len(titles)} columns, but {option('names')} has {len(given)}."
         )
-    return Grid(names, [row.line for row in rest], cells if len(kept) == width else cells[:, kept])
+    names: dict[str, None] = {}
+    for title in (titles := list(map(tidy, given)) or titles):
+        name, n = title, 1
+        while name in names or (n > 1 and name in titles):
+            name = f"{title}_{(n := n + 1)}"
+        if n > 1:
+            warn(f"The header repeats the column name {title!r}. The repeat is named {name!r}.")
+        names[name] = None
+    return list(names)
 
 
-def _filled_width(row: Row) -> int:
-    width = len(row.cells)
-    while is_blank(row.cells[width - 1]):
-        width -= 1
-    return width
+def _ends_in_totals(cells: pd.DataFrame) -> bool:
+    """The last row's only word is one such as Total, which is no value of its column."""
+    last = {j: tidy(cells[j].iloc[-1]) for j in cells}
+    words = [j for j, cell in last.items() if cell != "" and not is_number(cell)]
+    if len(words) != 1 or not _TOTAL.fullmatch(str(last[words[0]])):
+        return False
+    return last[words[0]] not in map(tidy, cells[words[0]][:-1].unique())

@@ -109,6 +109,16 @@ class TimeScale(Scale):
         return self.origin + pd.Timedelta(int(cut), "us")
 
 
+class TimeOfDayScale(TimeScale):
+    """Times of day, as the durations since midnight."""
+
+    def numbers(self, values: pd.Series) -> NDArray[np.float64]:
+        return super().numbers(values.astype(object).map(str, na_action="ignore"))
+
+    def value(self, cut: float) -> Any:
+        return (pd.Timestamp(0) + super().value(cut)).time()
+
+
 def scale_of(values: pd.Series) -> Scale | None:
     """None for text and unordered categories."""
     if is_ordered(values):
@@ -122,4 +132,6 @@ def scale_of(values: pd.Series) -> Scale | None:
         return TimeScale(pd.Timestamp("1970-01-01", tz=zone).as_unit("us"))
     if kind.startswith("timedelta"):
         return TimeScale(pd.Timedelta(0, "us"))
+    if kind == "time" and len(present):
+        return TimeOfDayScale(pd.Timedelta(0, "us"))
     return Scale() if kind in _NUMBER_KINDS else None

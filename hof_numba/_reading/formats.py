@@ -1,0 +1,62 @@
+"""Formats that name and type their own columns, each through its library."""
+
+import io
+import re
+from importlib.util import find_spec
+
+import arff
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as parquet
+from pandas.api.types import infer_dtype
+
+from .._inputs import is_ordered
+from .cells import is_number
+from .content import check_size, decode
+from .layout import Grid, name_columns
+from .options import Options
+
+SIGNATURE = re.compile(
+    rb"(?P<Parquet>PAR1\x15)|(?P<SPSS>\$FL[23]@)|(?P<Stata><stata_dta>|[i-s][\x01\x02]\x01)"
+    rb"|(?P<ARFF>(\xef\xbb\xbf)?(\s|%.*\n)*(?i:@relation)\s)"
+)
+
+
+def typed_grid(content: bytes, kind: str | None, options: Options) -> Grid:
+    if kind == "SPSS" and not find_spec("pyreadstat"):
+        raise ModuleNotFoundError('An SPSS file needs the extra "spss": pip install ".[spss]".')
+    try:
+        table = _read(content, kind, options.encoding)
+    except Exception as error:  # each library has errors of its own
+        raise ValueError(f"The {kind} file cannot be read. {error}") from error
+    table = table.reset_index(drop=not any(table.index.names))
+    table.columns = name_columns(list(map(str, table)), options.names)
+    codes = []
+    for name, column in table.items():
+        if column.dtype.kind in "iuf":  # as text, they are typed like those of any other file
+            table[name] = pd.arrays.ArrowExtensionArray(pa.array(column).cast(pa.string()))
+        elif not is_ordered(column) and infer_dtype(column.dropna().astype(object)) == "string":
+            codes += [name] if any(map(is_number, column.dropna().unique())) else []
+        elif column.dtype == object:  # lists, decimals, or numbers of which some have labels
+            table[name] = column.map(str, na_action="ignore")
+    return Grid(table, range(1, len(table) + 1), codes=codes)
+
+
+def _read(content: bytes, kind: str | None, encoding: str | None) -> pd.DataFrame:
+    file = io.BytesIO(content)
+    if kind == "Parquet":
+        size = parquet.read_metadata(file)
+        check_size(4 * size.num_rows * size.num_columns)  # it may be packed to almost nothing
+        return pd.read_parquet(file)
+    if kind == "Stata":
+        return pd.read_stata(file, order_categoricals=False)
+    if kind == "SPSS":
+        import pyreadstat
+
+        return pyreadstat.read_sav(
+            file, apply_value_formats=True, formats_as_category=False, encoding=encoding
+        )[0]
+    # The library knows no dates. As text, they are read like those of any other file.
+    date = r"""(?im)^(@attribute\s+('.*?'|".*?"|\S+)\s+)date\b.*"""
+    found = arff.loads(re.sub(date, r"\1string", decode(content, encoding)))
+    return pd.DataFrame(found["data"], columns=[name for name, _ in found["attributes"]])

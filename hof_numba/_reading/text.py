@@ -1,0 +1,123 @@
+"""A text file's table. Arrow splits it, and the csv module gives the line of any fault."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
+from statistics import mode
+
+import pandas as pd
+import pyarrow as pa
+from pyarrow import csv as arrow_csv
+
+from .._text import warn
+from .header import Row
+from .layout import Grid, Layout
+from .options import Options
+
+_GAP = "  "  # two or more spaces, so that a cell may hold single ones
+
+
+def text_grid(content: bytes, options: Options) -> Grid:
+    top = content[_offset(content, options.skip_rows + 1) :][: 2**18].decode(errors="ignore")
+    separator = options.separator or _sniff(top)
+    s = re.escape(separator)
+    # Weka's single quotes need parsing only if they hold the separator. `tidy` drops the others.
+    is_weka = '"' not in top and re.search(rf"(?m)(^|{s})'[^'\n{s}]*{s}[^'\n]*'({s}|$)", top)
+    quote = "'" if is_weka else '"'
+    layout = Layout(_rows(content, options.skip_rows + 1, separator, quote), options)
+    first, start = layout.first_line, _offset(content, layout.first_line)
+    # Arrow refuses uneven rows, but would pass a blank one, a second header or a stray quote.
+    name = re.escape(layout.header[0] if layout.header else "\n")
+    doubts = [rf'\n[ "]*({name}[ "]*{s}|[ \t"{s}]*(\n|(?<!\n)\Z))', rf'"(?<=[^{s}\n]")[^{s}\n]']
+    is_plain = (
+        not is_weka and len(separator.encode()) == 1 and not (separator == " " and b"\t" in content)
+    )
+    if is_plain and not any(re.compile(doubt.encode()).search(content, start) for doubt in doubts):
+        with suppress(pa.ArrowInvalid):
+            cells = _split(memoryview(content)[start:], separator, layout.width)
+            if len(cells) == content.count(b"\n", start, -1) + 1:
+                return layout.grid(cells, range(first, first + len(cells)), separator)
+    # So each row is checked here, and written again in a form that leaves no doubt.
+    lines, copy = [], io.StringIO()
+    writer = csv.writer(copy)
+    for row in _rows(content, first, separator, quote):
+        writer.writerow(layout.checked(row))
+        lines.append(row.line)
+    return layout.grid(_split(copy.getvalue().encode(), ",", layout.width), lines, separator)
+
+
+def _offset(content: bytes, line: int) -> int:
+    return sum(map(len, islice(io.BytesIO(content), line - 1)))
+
+
+def _split(body: bytes | memoryview, separator: str, width: int) -> pd.DataFrame:
+    names = list(map(str, range(width)))
+    return (
+        arrow_csv.read_csv(
+            pa.py_buffer(body),
+            arrow_csv.ReadOptions(column_names=names, use_threads=False, block_size=2**23),
+            arrow_csv.ParseOptions(delimiter=separator, newlines_in_values=True),
+            arrow_csv.ConvertOptions(
+                column_types=dict.fromkeys(names, pa.string()), check_utf8=False
+            ),
+        )
+        .to_pandas(types_mapper=pd.ArrowDtype, use_threads=False)
+        .rename(columns=int)
+    )
+
+
+def _sniff(text: str) -> str:
+    """`csv.Sniffer` chooses among the marks that most lines hold outside quotes."""
+    text = re.sub(r"""(?<!\w)"[^"]*"|["']""", "x", text)
+    lines = [line for line in text.split("\n") if line.strip()][:300] or [""]
+    marks = [mark for mark in "\t;|," if 2 * sum(mark in line for line in lines) > len(lines)]
+    # Many a cell holds a space, so spaces must have no rival but decimal commas: 1,5 2,5.
+    has_comma_names = "," in lines[0] and re.search(r"[^-\d.,\s]", lines[0])
+    are_decimal = not has_comma_names and not re.search(r",\D|\D,|,\S*,", "\n".join(lines[:-1]))
+    if not marks or (marks == [","] and are_decimal):
+        widths = [[len(re.split(gap, n.strip())) for n in lines] for gap in (r"\s+", r"\s{2,}")]
+        by_spaces, by_gaps = (w.count(mode(w)) if mode(w) > 1 else 0 for w in widths)  # even rows
+        return _GAP if by_gaps > by_spaces else " " if by_spaces else ","
+    sniffer = csv.Sniffer()
+    sniffer.preferred = marks
+    with suppress(csv.Error):  # the rows are uneven, and the first such will be named
+        return sniffer.sniff("\n".join(lines), "".join(marks)).delimiter
+    return marks[0]
+
+
+def _rows(content: bytes, first: int, separator: str, quote: str) -> Iterator[Row]:
+    """The rows that are not blank, from this line on."""
+    lines: Iterator[str] = map(bytes.decode, islice(io.BytesIO(content), first - 1, None))
+    if separator == _GAP:
+        lines, separator = (re.sub(r"\s{2,}", "\t", n.strip()) + "\n" for n in lines), "\t"
+    if separator == " ":
+        lines = (line.replace("\t", " ").strip() + "\n" for line in lines)
+    else:  # the csv module allows spaces before a quoted cell, but not after it
+        padded = rf'((?:^|{re.escape(separator)}) *"(?:[^"]|"")*") +(?={re.escape(separator)}|$)'
+        lines = (re.sub(padded, r"\1", line) if '" ' in line else line for line in lines)
+    escape = "\\" if quote == "'" else None
+    reader = csv.reader(
+        lines,
+        delimiter=separator,
+        quotechar=quote,
+        escapechar=escape,
+        skipinitialspace=True,
+        strict=True,
+    )
+    line = first
+    try:
+        for cells in reader:
+            text, last = "".join(cells).strip(), first + reader.line_num - 1
+            if text:
+                yield Row(line, cells)
+            if last > line + 1 and 0 < text.count(separator) == (last - line) * (len(cells) - 1):
+                warn(f"A quote runs from line {line} to line {last}. If those are rows, remove it.")
+            line = last + 1
+    except csv.Error as error:
+        raise ValueError(
+            f"Line {line} has a cell that is not quoted properly, or is too long: {error}. "
+            'Close the quote, and write "" for a quote inside one.'
+        ) from None
