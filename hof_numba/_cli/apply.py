@@ -91,7 +91,12 @@ def _target_among(names: list[str], rule: Feature) -> str | None:
 
 
 def _needed_columns(
-    file: Grid, options: Options, names: list[str], result: SearchResult, target: str | None, weight: str | None
+    file: Grid,
+    options: Options,
+    names: list[str],
+    result: SearchResult,
+    target: str | None,
+    weight: str | None,
 ) -> pd.DataFrame:
     """Under the rules' own names too. What was text stays text, even if it now looks like more."""
     in_file = {c: find_column(c, names) for feature in result.features for c in feature.columns}
@@ -112,7 +117,10 @@ def _needed_columns(
     table = as_frame(file._replace(codes=()), replace(options, nominal=text), only)
     table.index += 1  # people count rows from 1
     for column, name in in_file.items():
-        if (kind_of.get(column), kinds.kind_of(table[name].dropna())) == (kinds.DURATIONS, kinds.TIMES):
+        if (kind_of.get(column), kinds.kind_of(table[name].dropna())) == (
+            kinds.DURATIONS,
+            kinds.TIMES,
+        ):
             # Durations that all stay under a day look like times of day.
             table[name] = pd.to_timedelta(table[name].map(str, na_action="ignore"))
         table[column] = table[name]

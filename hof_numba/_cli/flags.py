@@ -12,7 +12,9 @@ def new_command(commands: Any, name: str, summary: str) -> Any:
 
 
 def add_file(command: Any) -> None:
-    command.add_argument("file", type=Path, metavar="FILE", help="such as CSV, xlsx, ARFF or Parquet")
+    command.add_argument(
+        "file", type=Path, metavar="FILE", help="such as CSV, xlsx, ARFF or Parquet"
+    )
 
 
 def add_columns(command: Any) -> Any:

@@ -2,10 +2,10 @@
 
 import re
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from itertools import compress, takewhile
-from typing import Any
+from typing import Any, NoReturn
 
 import numpy as np
 import pandas as pd
@@ -28,11 +28,11 @@ class Column:
 
     def __init__(self, grid: Grid, name: str, options: Options, is_nominal: bool) -> None:
         self.grid, self.name, self.options, self.is_nominal = grid, name, options, is_nominal
-        self.raw = grid.cells[name]
-        self._read_cells(self.raw[:_SAMPLE])
-        self.parsed = None if is_nominal else self._parse()
-        if self.parsed is None and len(self.raw) > _SAMPLE:
-            self._read_cells(self.raw)
+        self.way_round = f"list the column in {setting('nominal')} or {setting('ignore')}"
+        self._read_cells((raw := grid.cells[name])[:_SAMPLE])
+        self.parsed = None if is_nominal else self._parse(raw)
+        if self.parsed is None and len(raw) > _SAMPLE:
+            self._read_cells(raw)
 
     def _read_cells(self, raw: pd.Series) -> None:
         codes, distinct = pd.factorize(raw)
@@ -40,26 +40,25 @@ class Column:
         is_known = [str(cell).lower() not in self.options.missing for cell in tidied]
         self.cells = list(compress(tidied, is_known))
         places = np.where([*is_known, False], np.cumsum([*is_known, 0]) - 1, -1)
-        self.codes = places.astype(np.int32)[codes]  # -1 where missing
+        self.codes = places.astype(np.int32)[codes]  # each row's place in `cells`; -1 if missing
         # The cells as numbers, under each decimal mark with which all of them are.
         self.readings = {m: n for m in ".," if (n := _all_numbers(self.cells, m)) is not None}
 
-    def _parse(self) -> Any:
-        """The whole column at once, if the sample shows plain numbers and leaves no doubt."""
-        if self.raw.dtype.kind in "mM" or is_ordered(self.raw):
-            return self.raw
-        if self.raw.dtype.kind != "U" or not self.readings:
+    def _parse(self, raw: pd.Series) -> Any:
+        """The whole column at once, if its file types it or the sample shows plain numbers."""
+        if raw.dtype.kind in "mM" or is_ordered(raw):
+            return raw
+        if raw.dtype.kind != "U" or not self.readings:
             return None
-        text = pc.ascii_trim_whitespace(pa.array(self.raw))
+        text = pc.ascii_trim_whitespace(pa.array(raw))
         markers = [way(m) for m in self.options.missing for way in (str.lower, str.upper)]
         text = pc.if_else(pc.is_in(text, pa.array(markers)), None, text)
-        if "." not in self.readings:
+        if "." not in self.readings:  # a point then marks thousands, which Arrow must refuse
             text = pc.replace_substring(pc.replace_substring(text, ".", "x"), ",", ".")
         with suppress(pa.ArrowInvalid):
             numbers = np.array(text.cast(pa.float64()))
-            if len(self.readings) == 1:
-                return numbers
-            return np.array(text.cast(pa.int64()))  # or else 1.500 may be fifteen hundred
+            # If the sample shows no mark, a later 1.500 may be fifteen hundred.
+            return numbers if len(self.readings) == 1 else np.array(text.cast(pa.int64()))
 
     def decimal_mark(self) -> str | None:
         """The mark that this column proves the file to use."""
@@ -96,17 +95,19 @@ class Column:
         return pd.Series(self._spread(pd.Series(list(map(str, self.cells))).array))
 
     def _where(self, place: Any) -> str:
-        return (
-            f"{self.cells[place]!r} on line {self.grid.lines[int((self.codes == place).argmax())]}"
-        )
+        line = self.grid.lines[int((self.codes == place).argmax())]
+        return f"{self.cells[place]!r} on line {line}"
+
+    def _refuse(self, place: Any, why: str) -> NoReturn:
+        raise ValueError(f"Column {self.name!r} has {self._where(place)}, {why}.")
 
     def _numbers(self, marks: set[Any]) -> NDArray:
         readings, given = self.readings, self.options.decimal
         if (mark := given or (len(marks) == 2 and ".")) and mark not in readings:
-            found = self._where([meaning.number(cell, mark) for cell in self.cells].index(None))
-            unlike = f"but other columns have decimal points. Write them alike, or {_way_round()}"
-            reason = f"which is no number with {setting('decimal', given)}" if given else unlike
-            raise ValueError(f"Column {self.name!r} has {found}, {reason}.")
+            stray = [meaning.number(cell, mark) for cell in self.cells].index(None)
+            unlike = f"but other columns have decimal points. Write them alike, or {self.way_round}"
+            no_number = f"which is no number with {setting('decimal', given)}"
+            self._refuse(stray, no_number if given else unlike)
         if len(readings) == 1 or np.array_equal(*readings.values()):
             return next(iter(readings.values()))
         # Between commas, "12,500" is too often twelve thousand for another column to overrule.
@@ -116,29 +117,20 @@ class Column:
         # Semicolons come from the countries where a point marks thousands.
         if "." in self.cells[stray] and self.grid.separator != ";" and "," not in marks:
             return readings["."]
-        raise ValueError(
-            f"Column {self.name!r} has {self._where(stray)}, which could be "
-            f"{readings['.'][stray]:g} or {readings[','][stray]:g}. "
-            f"Say which, with {setting('decimal', '.')} or {setting('decimal', ',')}."
-        )
+        both = " or ".join(f"{readings[mark][stray]:g}" for mark in ".,")
+        self._refuse(stray, f"which could be {both}. {_say_which('decimal', '.,')}")
 
     def _dates(self) -> pd.Series:
         orders = [self.options.dates] if self.options.dates else meaning.DATE_ORDERS
         readings = [_to_dates([meaning.year_first(c, way) for c in self.cells]) for way in orders]
-        whole = [dates for dates in readings if dates.notna().all()]
-        if not whole:
+        if not (whole := [dates for dates in readings if dates.notna().all()]):
             stray = max(readings, key=pd.Series.count).isna().argmax()
-            raise ValueError(
-                f"Column {self.name!r} holds dates, but {self._where(stray)} is not one like the "
-                f"others. Mend it, check {setting('dates')}, or {_way_round()}."
-            )
+            remedy = f"Mend it, check {setting('dates')}, or {self.way_round}"
+            self._refuse(stray, f"which is no date like the others. {remedy}")
         is_dotted = all("." in str(cell)[:3] for cell in self.cells)  # nobody writes month.day.year
-        if len(whole) == 2 and not whole[0].equals(whole[1]) and not is_dotted:
-            raise ValueError(
-                f"Column {self.name!r} has {self._where((whole[0] != whole[1]).argmax())}, "
-                "whose day and month could be either way round. Say which, with "
-                f"{setting('dates', 'day-first')} or {setting('dates', 'month-first')}."
-            )
+        if not whole[0].equals(whole[-1]) and not is_dotted:
+            doubt = f"whose day and month could be either way round. {_say_which('dates', orders)}"
+            self._refuse((whole[0] != whole[1]).argmax(), doubt)
         return whole[0]
 
     def _times(self) -> pd.Series | None:
@@ -154,33 +146,28 @@ class Column:
         if is_short.all() and not texts.str.contains(".", regex=False).any():
             warn(f"Column {self.name!r} is read as hours:minutes. For seconds, write 0:25:30.")
             return pd.to_timedelta(texts + ":00")
-        return pd.to_timedelta(
-            texts.mask(is_short, texts.str.replace(r"^-?", r"\g<0>0:", regex=True))
-        )
+        with_hours = texts.mask(is_short, texts.str.replace(r"^-?", r"\g<0>0:", regex=True))
+        return pd.to_timedelta(with_hours)
 
     def _object_to_strays(self, kind: str, is_of_kind: Callable[[Any], bool]) -> None:
         """A few words among numbers would turn each number into a category."""
         fits = np.array([is_of_kind(cell) for cell in self.cells])
         counts = np.bincount(self.codes + 1)[1:]
-        n_fitting, n_strays = counts[fits].sum(), counts[~fits].sum()
+        n_fitting, n_strays, stray = counts[fits].sum(), counts[~fits].sum(), fits.argmin()
         if n_strays == 0:
-            raise ValueError(
-                f"Column {self.name!r} mixes ways to write numbers, with different decimal marks "
-                f"or units. Mend it, or {_way_round()}."
-            )
-        found = f"Column {self.name!r} holds {kind}, but also {self._where(fits.argmin())}."
-        if n_strays == 1 and self.codes[0] == fits.argmin():
-            found += f" If that row holds units, set {setting('subheader_rows', self.options.subheader_rows + 1)}."
-        strays = (str(cell) for cell, fit in zip(self.cells, fits, strict=True) if not fit)
+            mixes = "mixes ways to write numbers, with different decimal marks or units"
+            raise ValueError(f"Column {self.name!r} {mixes}. Mend it, or {self.way_round}.")
+        found = f"Column {self.name!r} holds {kind}, but also {self._where(stray)}."
+        if n_strays == 1 and self.codes[0] == stray:
+            subheader = setting("subheader_rows", self.options.subheader_rows + 1)
+            found += f" If that row holds units, set {subheader}."
+        missing = f"If that cell means no value, list it in {setting('missing')}"
+        strays = map(str, compress(self.cells, ~fits))
         are_marks = fits.sum() > 1 and all(re.fullmatch(r"[-.*–]+|#.+[!?]", s) for s in strays)
         if are_marks or n_fitting >= 9 * n_strays or (n_strays == 1 and n_fitting >= 4):
-            raise ValueError(
-                f"{found} Mend or remove it, list it in {setting('missing')}, or {_way_round()}."
-            )
+            raise ValueError(f"{found} {missing}. Or else mend it, or {self.way_round}.")
         if fits.sum() > max(10, (~fits).sum()):
-            warn(
-                f"{found} It is read as text. If that cell means no value, list it in {setting('missing')}."
-            )
+            warn(f"{found} It is read as text. {missing}.")
 
     def _warn_of_spellings(self) -> None:
         seen: dict[str, int] = {}
@@ -189,19 +176,13 @@ class Column:
             first = seen.setdefault(key, place)
             if len(key) > 1 and cell != str(self.cells[first]):
                 both = f"{self._where(first)} and {self._where(place)}"
-                return warn(
-                    f"Column {self.name!r} has both {both}. They count as different values."
-                )
+                return warn(f"Column {self.name!r} has both {both}, which count as different.")
 
 
 def _all_numbers(cells: list[Any], decimal: str) -> NDArray | None:
     numbers = list(takewhile(lambda n: n is not None, (meaning.number(c, decimal) for c in cells)))
-    if (
-        not 0 < len(numbers) == len(cells)
-        or len({meaning.unit(cell) for cell in cells} - {None}) > 1
-    ):
-        return None
-    return np.array(numbers)
+    units = set(map(meaning.unit, cells[: len(numbers)])) - {None}
+    return np.array(numbers) if 0 < len(numbers) == len(cells) and len(units) < 2 else None
 
 
 def _all_match(pattern: str, texts: pd.Series) -> bool:
@@ -213,5 +194,5 @@ def _to_dates(texts: list[str]) -> pd.Series:
     return pd.to_datetime(pd.Series(texts), errors="coerce", format="mixed", utc=has_zones)
 
 
-def _way_round() -> str:
-    return f"list the column in {setting('nominal')} or {setting('ignore')}"
+def _say_which(name: str, values: Iterable[str]) -> str:
+    return "Say which, with " + " or ".join(setting(name, value) for value in values)

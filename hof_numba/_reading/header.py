@@ -1,16 +1,15 @@
 """Telling titles, the header and data apart, by how each cell compares with those below it."""
 
 from collections import Counter
-from collections.abc import Iterable
 from functools import cache
-from itertools import islice, zip_longest
+from itertools import zip_longest
 from typing import Any, NamedTuple
 
 from .._spelling import setting
 from .cells import is_date, is_number, number, tidy
 from .options import Options
 
-_ROWS, _COLUMNS, _PLACES_FOR_A_HEADER = 1000, 200, 20  # how far we look
+_COLUMNS, _PLACES_FOR_A_HEADER = 200, 20  # how far we look
 
 
 class Row(NamedTuple):
@@ -21,34 +20,32 @@ class Row(NamedTuple):
 class Top:
     """The first rows of a file. A row is passed over only if it is plainly no data."""
 
-    def __init__(self, rows: Iterable[Row], options: Options) -> None:
-        self.rows, self.options = list(islice(rows, _ROWS)), options
-        if not self.rows:
-            raise ValueError("The file is empty.")
+    def __init__(self, rows: list[Row], options: Options) -> None:
+        self.rows, self.options = rows, options
         known = cache(lambda cell: None if str(c := tidy(cell)).lower() in options.missing else c)
-        self.cells = [list(map(known, row.cells[:_COLUMNS])) for row in self.rows]
-        self.columns = list(zip_longest(*self.cells))
+        self.cells = [list(map(known, row.cells[:_COLUMNS])) for row in rows]
 
     def find_start(self) -> int:
-        """The place of the table's first row."""
-        first_rows, n_skipped = self.rows[:_PLACES_FOR_A_HEADER], self.options.subheader_rows
-        filled = [{j for j, c in enumerate(row.cells) if str(c).strip()} for row in first_rows]
+        """The place of the table's first row, below any title and notes."""
+        rows, n_skipped = self.rows[:_PLACES_FOR_A_HEADER], self.options.subheader_rows
+        filled = [{j for j, c in enumerate(row.cells) if str(c).strip()} for row in rows]
         start = 0
-        while start + 1 < len(filled) and len(filled[start]) == 1 and self._is_title(start):
+        while start + 1 < len(rows) and len(filled[start]) == 1 and self._is_title(start):
             start += 1
-        for place in range(start + 1, len(filled)):
+        for place in range(start + 1, len(rows)):
             if self.options.header is False or not self._holds_names(place):
                 continue
             # Notes fill fewer columns than the header under them, or a blank line follows them.
-            first, above, line = (self.rows[p].line for p in (start, place - 1, place))
+            first, above, line = (rows[p].line for p in (start, place - 1, place))
             are_notes = max(map(len, filled[start:place])) < len(filled[place]) or line > above + 1
             if are_notes and (filled[start] < filled[place] or not self._holds_names(start)):
                 start = place
             elif place == start + 1 + n_skipped and self.options.header is None:
+                subheader = setting("subheader_rows", n_skipped + 1)
                 raise ValueError(
                     f"Lines {first} and {line} both look like a header. If it is the second, set "
-                    f"{setting('skip_rows', line - 1)}. If the second holds units or the like, set "
-                    f"{setting('subheader_rows', n_skipped + 1)}, and if data, {setting('header', True)}."
+                    f"{setting('skip_rows', line - 1)}. If the second is data, set "
+                    f"{setting('header', True)}; if it holds units or the like, {subheader}."
                 )
         return start
 
@@ -56,32 +53,31 @@ class Top:
         if self.options.header is not None or self.options.subheader_rows:
             return self.options.header is not False
         n = self._compare(place)
-        # No cell is like the data; or words stand over numbers, and fewer of them recur below.
-        if not n["recurs"] + n["number"] + n["odd number"] or n["over numbers"] > n["recurs"]:
+        like_data = n["recurs"] + n["number"] + n["odd number"]
+        # A word over numbers is a name, unless the row has as many words that recur below.
+        if not like_data or n["over numbers"] > n["recurs"]:
             return True
         # Years and column numbers count up in ones. Data may too, but hardly four in a row.
         run = [x for cell in self.cells[place] if (x := number(cell, ".")) is not None]
         counts_up = not n["recurs"] and run == [run[0] + step for step in range(len(run))]
         is_numbered = counts_up and len(run) > 3 and (n["new"] or n["odd number"] == len(run))
-        if not n["over numbers"] and (is_numbered or 2 * n["new"] > n.total() - n["unknown"]):
+        if not n["over numbers"] and (is_numbered or n["new"] > like_data):
             return True
         # A row of data may hold a rare value, if three of its words recur for each such.
         may_be_numbered = counts_up and (run[:3] == [0, 1, 2] or n["odd number"] > 1)
         if not n["over numbers"] and not may_be_numbered and n["recurs"] >= 3 * n["new"]:
             return False
         raise ValueError(
-            f"Line {self.rows[place].line} could be a header or a row of data: only some of its cells are "
-            f"like those below. Say which, with {setting('header', True)} or {setting('header', False)}."
+            f"Line {self.rows[place].line} could be a header or a row of data. Say which, with "
+            f"{setting('header', True)} or {setting('header', False)}."
         )
 
     def _is_title(self, place: int) -> bool:
         """One word that does not recur, in a table of several columns. `,y` heads a Series."""
-        used = [j for j, cells in enumerate(self.columns) if set(cells) != {None}]
-        is_word = any(c is not None and not is_number(c) for c in self.cells[place])
-        heads_a_series = len(used) == 2 and self.columns[used[1]][place] is not None
-        return (
-            is_word and len(used) > 1 and not heads_a_series and not self._compare(place)["recurs"]
-        )
+        used = [cells for cells in zip_longest(*self.cells) if set(cells) != {None}]
+        has_more = len(used) > 2 or (len(used) == 2 and used[1][place] is None)
+        is_word = any(cell is not None and not is_number(cell) for cell in self.cells[place])
+        return has_more and is_word and not self._compare(place)["recurs"]
 
     def _holds_names(self, place: int) -> bool:
         """Only words, which stand over numbers, or are new to two columns and recur in none."""
@@ -89,10 +85,8 @@ class Top:
         if len(words) < 2 or any(map(_is_quantity, words)):
             return False
         n = self._compare(place)
-        is_survey = words.count("Response") > 1  # as SurveyMonkey heads its answers
-        return (
-            is_survey or n["over numbers"] > 2 * n["recurs"] or (n["new"] > 1 and not n["recurs"])
-        )
+        are_new = n["new"] > 1 or words.count("Response") > 1  # as SurveyMonkey heads its answers
+        return n["over numbers"] > 2 * n["recurs"] or (are_new and not n["recurs"])
 
     def _compare(self, place: int) -> Counter[str]:
         # A copy of the whole row proves nothing: joined files repeat their header.

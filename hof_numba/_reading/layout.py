@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from itertools import islice
 from statistics import mode
 from typing import Any, NamedTuple
 
@@ -13,7 +14,8 @@ from .cells import is_number, tidy
 from .header import Row, Top
 from .options import Options
 
-_TOTAL = re.compile(r"(?i)(grand |sub-?)?(totals?|sum|summe|gesamt)( ?\(.*\)|:)?")
+_TOP_ROWS = 1000
+_TOTAL = re.compile(r"(?i)(grand |sub-?)?(totals?|sum|summe|gesamt|average|mean)( ?\(.*\)|:)?")
 
 
 class Grid(NamedTuple):
@@ -29,7 +31,9 @@ class Layout:
     """Where the table starts and how wide it is, judged by the first rows."""
 
     def __init__(self, rows: Iterable[Row], options: Options) -> None:
-        top, self.options = Top(rows, options), options
+        top, self.options = Top(list(islice(rows, _TOP_ROWS)), options), options
+        if not top.rows:
+            raise ValueError("The file is empty.")
         start = top.find_start()
         first, has_header = top.rows[start], top.is_header(start)
         self.header = first.cells if has_header else []
@@ -59,8 +63,8 @@ class Layout:
         return row.cells + [""] * (self.width - len(row.cells))
 
     def grid(self, cells: pd.DataFrame, lines: Sequence[int], separator: str | None = None) -> Grid:
-        if len(cells) > 2 and _ends_in_totals(cells):
-            warn(f"Line {lines[-1]} seems to hold the totals of the rows above, and is left out.")
+        while len(cells) > 2 and _ends_in_totals(cells):
+            warn(f"Line {lines[-1]} seems to sum up the rows above, and is left out.")
             cells, lines = cells[:-1], lines[:-1]
         titles = [str(tidy(cell)) for cell in self.header] + [""] * self.width
         kept = [j for j in cells if titles[j] or any(tidy(c) != "" for c in cells[j].unique())]
@@ -70,9 +74,7 @@ class Layout:
 
 def name_columns(titles: list[str], given: Sequence[str]) -> list[str]:
     if given and len(given) != len(titles):
-        raise ValueError(
-            f"There are {len(titles)} columns, but {option('names')} has {len(given)}."
-        )
+        raise ValueError(f"{option('names')} has {len(given)} names for {len(titles)} columns.")
     names: dict[str, None] = {}
     for title in (titles := list(map(tidy, given)) or titles):
         name, n = title, 1

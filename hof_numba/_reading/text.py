@@ -10,7 +10,7 @@ from statistics import mode
 
 import pandas as pd
 import pyarrow as pa
-from pyarrow import csv as arrow_csv
+from pyarrow import csv as arrow
 
 from .._text import warn
 from .header import Row
@@ -21,52 +21,42 @@ _GAP = "  "  # two or more spaces, so that a cell may hold single ones
 
 
 def text_grid(content: bytes, options: Options) -> Grid:
-    top = content[_offset(content, options.skip_rows + 1) :][: 2**18].decode(errors="ignore")
+    top = _from_line(content, options.skip_rows + 1)[: 2**18].tobytes().decode(errors="ignore")
     separator = options.separator or _sniff(top)
     s = re.escape(separator)
     # Weka's single quotes need parsing only if they hold the separator. `tidy` drops the others.
-    is_weka = '"' not in top and re.search(rf"(?m)(^|{s})'[^'\n{s}]*{s}[^'\n]*'({s}|$)", top)
-    quote = "'" if is_weka else '"'
-    layout = Layout(_rows(content, options.skip_rows + 1, separator, quote), options)
-    first, start = layout.first_line, _offset(content, layout.first_line)
-    # Arrow refuses uneven rows, but would pass a blank one, a second header or a stray quote.
+    is_weka = '"' not in top and bool(re.search(rf"(?m)(^|{s})'[^'\n{s}]*{s}[^'\n]*'({s}|$)", top))
+    layout = Layout(_rows(content, options.skip_rows + 1, separator, is_weka), options)
+    first, body = layout.first_line, _from_line(content, layout.first_line)
+    # Arrow refuses uneven rows, but would pass a blank row, the header again or a stray quote.
     name = re.escape(layout.header[0] if layout.header else "\n")
-    doubts = [rf'\n[ "]*({name}[ "]*{s}|[ \t"{s}]*(\n|(?<!\n)\Z))', rf'"(?<=[^{s}\n]")[^{s}\n]']
-    is_plain = (
-        not is_weka and len(separator.encode()) == 1 and not (separator == " " and b"\t" in content)
-    )
-    if is_plain and not any(re.compile(doubt.encode()).search(content, start) for doubt in doubts):
-        with suppress(pa.ArrowInvalid):
-            cells = _split(memoryview(content)[start:], separator, layout.width)
-            if len(cells) == content.count(b"\n", start, -1) + 1:
+    doubts = rf'\n[ "]*({name}[ "]*({s}|$)|[ \t"{s}]*(\n|(?<!\n)\Z))', rf'"(?<=[^{s}\n]")[^{s}\n]'
+    is_plain = not is_weka and not (separator == " " and b"\t" in content)
+    if is_plain and not any(re.search(f"(?m){doubt}".encode(), body) for doubt in doubts):
+        with suppress(ValueError):
+            cells = _split(body, separator, layout.width)
+            if len(cells) == content.count(b"\n", -len(body), -1) + 1:
                 return layout.grid(cells, range(first, first + len(cells)), separator)
-    # So each row is checked here, and written again in a form that leaves no doubt.
+    # In such a file each row is checked here, and written again in a form that leaves no doubt.
     lines, copy = [], io.StringIO()
     writer = csv.writer(copy)
-    for row in _rows(content, first, separator, quote):
+    for row in _rows(content, first, separator, is_weka):
         writer.writerow(layout.checked(row))
         lines.append(row.line)
     return layout.grid(_split(copy.getvalue().encode(), ",", layout.width), lines, separator)
 
 
-def _offset(content: bytes, line: int) -> int:
-    return sum(map(len, islice(io.BytesIO(content), line - 1)))
+def _from_line(content: bytes, line: int) -> memoryview:
+    return memoryview(content)[sum(map(len, islice(io.BytesIO(content), line - 1))) :]
 
 
 def _split(body: bytes | memoryview, separator: str, width: int) -> pd.DataFrame:
-    names = list(map(str, range(width)))
-    return (
-        arrow_csv.read_csv(
-            pa.py_buffer(body),
-            arrow_csv.ReadOptions(column_names=names, use_threads=False, block_size=2**23),
-            arrow_csv.ParseOptions(delimiter=separator, newlines_in_values=True),
-            arrow_csv.ConvertOptions(
-                column_types=dict.fromkeys(names, pa.string()), check_utf8=False
-            ),
-        )
-        .to_pandas(types_mapper=pd.ArrowDtype, use_threads=False)
-        .rename(columns=int)
-    )
+    types = {str(j): pa.string() for j in range(width)}
+    reading = arrow.ReadOptions(column_names=list(types), use_threads=False, block_size=2**23)
+    parsing = arrow.ParseOptions(delimiter=separator, newlines_in_values=True)
+    as_text = arrow.ConvertOptions(column_types=types)
+    table = arrow.read_csv(pa.py_buffer(body), reading, parsing, as_text)
+    return table.to_pandas(types_mapper=pd.ArrowDtype, use_threads=False).rename(columns=int)
 
 
 def _sniff(text: str) -> str:
@@ -88,7 +78,7 @@ def _sniff(text: str) -> str:
     return marks[0]
 
 
-def _rows(content: bytes, first: int, separator: str, quote: str) -> Iterator[Row]:
+def _rows(content: bytes, first: int, separator: str, is_weka: bool) -> Iterator[Row]:
     """The rows that are not blank, from this line on."""
     lines: Iterator[str] = map(bytes.decode, islice(io.BytesIO(content), first - 1, None))
     if separator == _GAP:
@@ -98,15 +88,8 @@ def _rows(content: bytes, first: int, separator: str, quote: str) -> Iterator[Ro
     else:  # the csv module allows spaces before a quoted cell, but not after it
         padded = rf'((?:^|{re.escape(separator)}) *"(?:[^"]|"")*") +(?={re.escape(separator)}|$)'
         lines = (re.sub(padded, r"\1", line) if '" ' in line else line for line in lines)
-    escape = "\\" if quote == "'" else None
-    reader = csv.reader(
-        lines,
-        delimiter=separator,
-        quotechar=quote,
-        escapechar=escape,
-        skipinitialspace=True,
-        strict=True,
-    )
+    quoting: dict = {"quotechar": "'", "escapechar": "\\"} if is_weka else {}
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True, **quoting)
     line = first
     try:
         for cells in reader:

@@ -23,26 +23,19 @@ _AS_TEXT = {
     rb'office:string-value="" (?=calcext:value-type="error")': b"",
     rb'(<c r="\w+")( s="\d+"| t="n")*><f[^<]*(</f>)?(<v ?/>|<v></v>)?</c>': _UNSAVED,
 }
-_PERCENT = rb'<cellXfs((?!</cellXfs).)*numFmtId="(9|10)"|formatCode="[0#.]+%|type="percentage"'
 
 
 def workbook_grid(content: bytes, options: Options) -> Grid:
     is_zip, wanted = content.startswith(b"PK"), options.sheet
     try:
         book = load_workbook(io.BytesIO(_unpacked(content) if is_zip else content))
-        if wanted not in (None, *book.sheet_names):
-            raise ValueError(
-                f"There is no sheet {wanted!r}. {suggestion(wanted, book.sheet_names)}"
-            )
+        if wanted not in (None, *(names := book.sheet_names)):
+            raise ValueError(f"There is no sheet {wanted!r}. {suggestion(wanted, names)}")
         visible = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
         sheets = {name: book.get_sheet_by_name(name) for name in ([wanted] if wanted else visible)}
     except (CalamineError, zipfile.BadZipFile, zlib.error) as error:
-        kind = (
-            "no readable xlsx or ods workbook"
-            if is_zip
-            else "an old or password-protected Excel file"
-        )
-        raise ValueError(f"The file is {kind}: {error}. Save it as CSV or xlsx.") from None
+        kind = "no readable xlsx or ods" if is_zip else "an old or password-protected Excel"
+        raise ValueError(f"The file is {kind} workbook: {error}. Save it as CSV or xlsx.") from None
 
     rows = {name: _rows(sheet, options.skip_rows) for name, sheet in sheets.items()}
     # A sheet of notes has one row or one column, or under a tenth of the largest sheet's cells.
@@ -71,10 +64,6 @@ def _unpacked(content: bytes) -> bytes:
             xml = source.read(name)
             for pattern, replacement in _AS_TEXT.items():
                 xml = re.sub(pattern, replacement, xml)
-            if name in ("xl/styles.xml", "content.xml") and re.search(_PERCENT, xml):
-                warn(
-                    "The workbook shows percentages. They are read as it stores them: 12% is 0.12."
-                )
             target.writestr(name, xml)
     return copy.getvalue()
 
