@@ -3,6 +3,7 @@
 import csv
 import gzip
 import io
+import re
 import unicodedata
 
 import numpy as np
@@ -67,7 +68,6 @@ FORMS = {
     "byte-order mark": CSV.encode("utf-8-sig"),
     "UTF-16": saved(sep="\t").encode("utf-16"),
     "UTF-16 unmarked": CSV.encode("utf-16-be"),
-    "Windows-1252": CSV.encode("cp1252"),
     "accents apart": CSV.replace("ü", unicodedata.normalize("NFD", "ü"), 1),
     "title": "Survey, spring 2024\n\n" + CSV,
     "padded title": "Survey,,,,\nBy,me,,,\n,,,,\n" + CSV,
@@ -75,6 +75,7 @@ FORMS = {
     "blank lines": "\n" + CSV.replace("\n", "\n \n") + ",,,,\n",
     "spaces around cells": CSV.replace(",", " , "),
     "spaces around quotes": saved(quoting=csv.QUOTE_ALL).replace(",", " , "),
+    "single quotes": saved(quoting=csv.QUOTE_ALL, quotechar="'"),
     "trailing separators": CSV.replace("\n", ",\n"),
     "trailing separators below the header": CSV.replace("\n", ",\n").replace(",\n", "\n", 1),
     "question marks": saved(na_rep="?"),
@@ -92,19 +93,50 @@ FORMS = {
 }
 
 
-@pytest.fixture
-def read(tmp_path):
-    def read(content, **options):
-        path = tmp_path / "table.data"
-        path.write_bytes(content.encode() if isinstance(content, str) else content)
-        return hof.read_table(path, **options)
-
-    return read
-
-
 @pytest.mark.parametrize("form", FORMS)
 def test_every_form_gives_the_same_table(form, read):
     pd.testing.assert_frame_equal(read(FORMS[form]), TABLE, check_exact=True)
+
+
+@pytest.mark.parametrize("form", [f for f, text in FORMS.items() if isinstance(text, str)])
+def test_every_form_gives_the_same_long_table(form, read):
+    """Past its first rows, a column of numbers is left to Arrow."""
+    top, rows = re.split(r"(?<=[\n\r])(?=\W?30\b)", FORMS[form], maxsplit=1)
+    long = pd.concat([TABLE] * 200, ignore_index=True)
+    pd.testing.assert_frame_equal(read(top + rows * 200), long, check_exact=True)
+
+
+@pytest.mark.parametrize(
+    ("usual", "last", "value"),
+    [
+        ("7", "0.5", 0.5),
+        ("7", "1,250.5", 1250.5),
+        ("7", "Null", np.nan),
+        ("7", "(12)", -12),
+        ("7", "9007199254740993", 2**53 + 1),
+        ("0,5", "1.250", 1250),
+        ("0.5", "0.1000000000000000055511", 0.1),
+    ],
+)
+def test_a_late_cell_is_read_like_an_early_one(usual, last, value, read):
+    short, long = (read("x;y\n" + f"{usual};a\n" * n + f"{last};a\n")["x"] for n in (3, 1500))
+    np.testing.assert_equal([short.iloc[-1], long.iloc[-1]], [value, value])
+    assert short.dtype == long.dtype
+
+
+@pytest.mark.parametrize(
+    "last", ["0x1F;a", "1.250;a", "7", "7;a;b", "x;y", '7;"a', '7;"a"b', "-;a"]
+)
+def test_a_late_fault_is_named_by_its_line(last, read):
+    with pytest.raises(ValueError, match="ine 1502"):
+        read("x;y\n" + "7;a\n" * 1500 + f"{last}\n")
+
+
+def test_text_that_is_not_unicode_is_pointed_out(read):
+    with pytest.warns(UserWarning, match="not Unicode.*Windows-1252.*encoding="):
+        table = read(CSV.encode("cp1252"))
+    pd.testing.assert_frame_equal(table, TABLE)
+    pd.testing.assert_frame_equal(read(CSV.encode("cp1252"), encoding="cp1252"), TABLE)
 
 
 @pytest.mark.parametrize("separator", [",", ";", "\t"])
@@ -197,7 +229,7 @@ def test_other_columns_settle_the_decimal_mark(read):
         (CSV.replace("2024-02-12", "2024-02-30"), "'2024-02-30' on line 3"),
         ("a;b\n1,5;x\n1.5;y\n", "mixes ways to write numbers"),
         ("a,b\n$5,x\n€5,y\n", "mixes ways to write numbers"),
-        ("g,g\n1,2\n", "repeats the column name 'g'"),
+        ("y\n" + "a\nb\n" * 5 + "y\na\n", "Line 12 repeats the header"),
         ("", "empty"),
         ("a,b\n", "no rows"),
         (FORMS["gzip"][:-20], "cut short"),

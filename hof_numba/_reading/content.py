@@ -57,4 +57,4 @@ def decode(content: bytes, encoding: str | None) -> str:
     if found and found.encoding == "cp1252":
         warn(f"The file is not Unicode, and is read as Windows-1252. If it looks wrong, {remedy}.")
     text = text.removeprefix("\ufeff").removesuffix("\x1a").replace("\0", "")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    return text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\n")

@@ -18,7 +18,7 @@ from .options import Options
 
 SIGNATURE = re.compile(
     rb"(?P<Parquet>PAR1\x15)|(?P<SPSS>\$FL[23]@)|(?P<Stata><stata_dta>|[i-s][\x01\x02]\x01)"
-    rb"|(?P<ARFF>(\xef\xbb\xbf)?(\s|%.*\n)*(?i:@relation)\s)"
+    rb"|(?P<ARFF>(\xef\xbb\xbf)?(\s|%.*\n)*+(?i:@relation)\s)"
 )
 
 
@@ -28,7 +28,9 @@ def typed_grid(content: bytes, kind: str | None, options: Options) -> Grid:
     try:
         table = _read(content, kind, options.encoding)
     except Exception as error:  # each library has errors of its own
-        raise ValueError(f"The {kind} file cannot be read. {error}") from error
+        raise ValueError(f"The {kind} file cannot be read. {str(error) or repr(error)}") from error
+    if table.empty:
+        raise ValueError("The file has no rows.")
     table = table.reset_index(drop=not any(table.index.names))
     table.columns = name_columns(list(map(str, table)), options.names)
     codes = []

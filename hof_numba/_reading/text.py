@@ -21,23 +21,19 @@ _GAP = "  "  # two or more spaces, so that a cell may hold single ones
 
 
 def text_grid(content: bytes, options: Options) -> Grid:
-    top = _from_line(content, options.skip_rows + 1)[: 2**18].tobytes().decode(errors="ignore")
+    top = _from_line(content, options.skip_rows + 1)[: 2**18].decode(errors="ignore")
     separator = options.separator or _sniff(top)
     s = re.escape(separator)
     # Weka's single quotes need parsing only if they hold the separator. `tidy` drops the others.
     is_weka = '"' not in top and bool(re.search(rf"(?m)(^|{s})'[^'\n{s}]*{s}[^'\n]*'({s}|$)", top))
     layout = Layout(_rows(content, options.skip_rows + 1, separator, is_weka), options)
-    first, body = layout.first_line, _from_line(content, layout.first_line)
-    # Arrow refuses uneven rows, but would pass a blank row, the header again or a stray quote.
-    name = re.escape(layout.header[0] if layout.header else "\n")
-    doubts = rf'\n[ "]*({name}[ "]*({s}|$)|[ \t"{s}]*(\n|(?<!\n)\Z))', rf'"(?<=[^{s}\n]")[^{s}\n]'
-    is_plain = not is_weka and not (separator == " " and b"\t" in content)
-    if is_plain and not any(re.search(f"(?m){doubt}".encode(), body) for doubt in doubts):
-        with suppress(ValueError):
+    first = layout.first_line
+    if not is_weka and _is_plain(body := _from_line(content, first), separator, layout.header):
+        with suppress(ValueError):  # of an uneven row, or a separator that Arrow does not take
             cells = _split(body, separator, layout.width)
-            if len(cells) == content.count(b"\n", -len(body), -1) + 1:
+            if len(cells) == body.count(b"\n") + 1:
                 return layout.grid(cells, range(first, first + len(cells)), separator)
-    # In such a file each row is checked here, and written again in a form that leaves no doubt.
+    # In any other file, each row is checked here and written again, in a form beyond doubt.
     lines, copy = [], io.StringIO()
     writer = csv.writer(copy)
     for row in _rows(content, first, separator, is_weka):
@@ -46,11 +42,21 @@ def text_grid(content: bytes, options: Options) -> Grid:
     return layout.grid(_split(copy.getvalue().encode(), ",", layout.width), lines, separator)
 
 
-def _from_line(content: bytes, line: int) -> memoryview:
-    return memoryview(content)[sum(map(len, islice(io.BytesIO(content), line - 1))) :]
+def _from_line(content: bytes, line: int) -> bytes:
+    return content[sum(map(len, islice(io.BytesIO(content), line - 1))) :]
 
 
-def _split(body: bytes | memoryview, separator: str, width: int) -> pd.DataFrame:
+def _is_plain(body: bytes, separator: str, header: list[str]) -> bool:
+    """Whether it is free of what Arrow would pass in silence."""
+    s, name = re.escape(separator), re.escape(header[0] if header else "\n")
+    blank_row_or_header = rf'(?m)\n[ "]*([ \t"{s}]*$|{name}[ "]*({s}|$))'
+    quote_inside_a_cell = rf'"(?<=[^{s}\n]")[^{s}\n]'
+    if body.count(b'"') % 2 or (separator == " " and b"\t" in body):
+        return False
+    return not any(re.search(p.encode(), body) for p in (blank_row_or_header, quote_inside_a_cell))
+
+
+def _split(body: bytes, separator: str, width: int) -> pd.DataFrame:
     types = {str(j): pa.string() for j in range(width)}
     reading = arrow.ReadOptions(column_names=list(types), use_threads=False, block_size=2**23)
     parsing = arrow.ParseOptions(delimiter=separator, newlines_in_values=True)

@@ -72,7 +72,8 @@ def condition_in_a_sentence(condition: "Condition", negated: bool) -> str:
     elif operator == "in range":
         test = f"from {value_text(value[0])} to below {value_text(value[1])}"
     else:
-        test = _VERBS[operator][isinstance(value, datetime.date)] + value_in_a_sentence(value)
+        is_moment = isinstance(value, datetime.date | datetime.time)
+        test = _VERBS[operator][is_moment] + value_in_a_sentence(value)
     says_not = negated != (condition.operator in _OPPOSITES)
     return for_terminal(f"{_column_name(condition.column)} is {'not ' * says_not}{test}")
 

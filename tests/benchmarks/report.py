@@ -31,7 +31,8 @@ def write(rows):
 
 def write_section(name, rows):
     """It names its machine, since it can be measured without the rest."""
-    fill_in({name: "\n\n".join([machine(), table(Ratio, rows), table(Wait, rows)])})
+    kinds = dict.fromkeys(map(type, rows))
+    fill_in({name: "\n\n".join([machine(), *(table(kind, rows) for kind in kinds)])})
 
 
 def fill_in(parts):

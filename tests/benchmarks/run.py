@@ -9,7 +9,7 @@ import sys
 from pathlib import Path
 
 PARTS = ["searches", "raw_tables", "features", "scaling", "first_use", "explorers", "limits"]
-SECTIONS = ["more_families"]
+SECTIONS = ["more_families", "reading"]
 
 if __name__ == "__main__":
     sys.path.append(str(Path(__file__).parents[1]))  # for the tests' tables

@@ -39,3 +39,8 @@ def in_new_process(code, **environment):
     options = {"capture_output": True, "text": True, "check": True, "env": os.environ | environment}
     seconds, done = best_time(lambda: subprocess.run(command, **options), 1)
     return seconds, int(done.stdout.split()[-1]) / 2**10, done.stderr
+
+
+def megabytes_added(setup, work):
+    """By how much `work` raises a new process's peak. It sees what libraries allocate, too."""
+    return in_new_process(f"{setup}\n{work}")[1] - in_new_process(setup)[1]

@@ -1,0 +1,88 @@
+"""What stands around a table's data: totals, a second header, repeated or absent names."""
+
+import pandas as pd
+import pytest
+from test_read_table import CELLS, CSV, TABLE, saved, workbook
+
+
+@pytest.mark.parametrize("word", ["Total", "TOTAL:", "Grand Total", "Sum", "Average"])
+def test_a_last_row_of_totals_is_left_out(word, read):
+    with pytest.warns(UserWarning, match="Line 8 seems to sum up the rows above"):
+        table = read(CSV + f"{word},31291.5,,,\n")
+    pd.testing.assert_frame_equal(table, TABLE)
+
+
+def test_two_rows_of_totals_in_a_workbook(read):
+    with pytest.warns(UserWarning, match="Line (9|10) seems to sum up"):
+        table = read(workbook([*CELLS, [], [241, None, "Total"], [40.2, None, "Mean"]]))
+    pd.testing.assert_frame_equal(table, TABLE)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "eclipse,minutes\nTotal,4\nPartial,0\nAnnular,7\nTotal,2\n",
+        "firm,land,sales\nShell,UK,4\nEni,Italy,2\nBP,UK,3\nTotal,France,3\n",
+    ],
+)
+def test_total_may_be_a_value(text, read):
+    assert len(read(text)) == 4
+
+
+ANSWERS = "".join(f"{100 + i},{'ab'[i % 2]},{'xyz'[i % 3]}\n" for i in range(30))
+MEASURES = "".join(f"{100 + i},{i}.5,{'xyz'[i % 3]}\n" for i in range(30))
+
+
+@pytest.mark.parametrize(
+    ("below_the_header", "rows"),
+    [
+        (",Response,Response\n", ANSWERS),
+        (",Response,Response\n", ANSWERS + "130,rare,seldom\n"),
+        ("Your number,Which shop?,Which day?\n{id},{q1},{q2}\n", ANSWERS),
+        ("kg,cm,\n", MEASURES),
+        (",cm,\n", MEASURES),
+    ],
+    ids=["survey", "survey with rare answers", "two more rows", "units", "one unit"],
+)
+def test_rows_below_the_header_are_named_and_can_be_skipped(below_the_header, rows, read):
+    text, n_rows = "id,q1,q2\n" + below_the_header + rows, below_the_header.count("\n")
+    for n in range(n_rows):
+        with pytest.raises(ValueError, match=rf"(and|line) {n + 2}\b.*subheader_rows={n + 1}"):
+            read(text, subheader_rows=n)
+    pd.testing.assert_frame_equal(read(text, subheader_rows=n_rows), read("id,q1,q2\n" + rows))
+
+
+def test_a_repeated_name_is_renamed(read):
+    text = "score,score_2,score,y\n1,2,3,a\n4,5,6,b\n"
+    with pytest.warns(UserWarning, match="repeats the column name 'score'.*named 'score_3'"):
+        table = read(text)
+    assert table.iloc[0].to_dict() == {"score": 1, "score_2": 2, "score_3": 3, "y": "a"}
+    with pytest.warns(UserWarning, match="repeats the column name"):
+        assert list(read(text, ignore=["score_3"])) == ["score", "score_2", "y"]
+
+
+def test_names_are_given_to_a_file_without_a_header(read):
+    pd.testing.assert_frame_equal(read(saved(header=False), names=list(TABLE)), TABLE)
+
+
+def test_names_replace_a_header_and_other_options_use_them(read):
+    table = read(CSV, names=list("abcde"), nominal=["a"], ignore=["e"])
+    assert (list(table), len(table), table["a"].dtype) == (list("abcd"), 6, "category")
+
+
+def test_too_few_names(read):
+    with pytest.raises(ValueError, match="names has 2 names for 5 columns"):
+        read(CSV, names=["a", "b"])
+
+
+def test_single_quotes_go(read):
+    table = read("'n','the note',y\n'-1','one, two',rock 'n' roll\n'2','it\\'s',O'Neil\n")
+    assert table.to_dict("list") == {
+        "n": [-1, 2],
+        "the note": ["one, two", "it's"],
+        "y": ["rock 'n' roll", "O'Neil"],
+    }
+
+
+def test_an_apostrophe_opens_no_quote(read):
+    assert read("a,b\n'tis,x\n'90s,y\nboys',z\n")["a"].tolist() == ["'tis", "'90s", "boys'"]

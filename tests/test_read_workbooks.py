@@ -1,0 +1,84 @@
+"""What a workbook holds besides plain cells."""
+
+import io
+import re
+import zipfile
+
+import openpyxl
+import pandas as pd
+import pytest
+from openpyxl.styles import Font
+from test_read_table import CELLS, TABLE, workbook
+
+from hof_numba._reading import workbook as reader
+
+ROWS = [["n", "twice"], *([n, 2 * n] for n in range(1, 13))]
+
+
+def edited(content, edit):
+    book, file = openpyxl.load_workbook(io.BytesIO(content)), io.BytesIO()
+    edit(book.worksheets[0])
+    book.save(file)
+    return file.getvalue()
+
+
+def with_xml(content, pattern, replacement):
+    """openpyxl cannot write a formula together with its value."""
+    file = io.BytesIO()
+    with zipfile.ZipFile(io.BytesIO(content)) as source, zipfile.ZipFile(file, "w") as target:
+        for name in source.namelist():
+            target.writestr(name, re.sub(pattern, replacement, source.read(name)))
+    return file.getvalue()
+
+
+@pytest.mark.parametrize("state", ["hidden", "veryHidden"])
+def test_a_hidden_sheet_is_read_only_by_name(state, read):
+    def hide(sheet):
+        sheet.sheet_state, sheet.parent.active = state, 1
+
+    book = edited(workbook(ROWS + ROWS[1:] * 30, CELLS), hide)
+    pd.testing.assert_frame_equal(read(book), TABLE)
+    assert read(book, sheet="Sheet").shape == (372, 2)
+
+
+def test_merged_cells_are_pointed_out(read):
+    with pytest.warns(UserWarning, match="Line 3 has merged cells"):
+        table = read(edited(workbook(ROWS), lambda sheet: sheet.merge_cells("A3:A5")))
+    assert table["n"].isna().sum() == 2
+
+
+def test_a_merged_title_is_no_matter(read):
+    book = edited(workbook([["Doubles"], *ROWS]), lambda sheet: sheet.merge_cells("A1:B1"))
+    assert read(book).shape == (12, 2)
+
+
+def test_formulas_of_which_only_some_have_values(read):
+    book = workbook([ROWS[0], *([n, f"={n}*2"] for n in (1, 2, 3))])
+    book = with_xml(book, rb"<f>1\*2</f><v ?(/>|></v>)", b"<f>1*2</f><v>2</v>")
+    with pytest.warns(UserWarning, match="'twice' has no values for 2 formulas"):
+        assert read(book)["twice"].fillna(-1).tolist() == [2, -1, -1]
+
+
+def test_an_error_in_a_cell_is_named(read):
+    book = workbook([*ROWS, [13, "#DIV/0!"]])
+    with pytest.raises(ValueError, match="'#DIV/0!' on line 14"):
+        read(book)
+    assert read(book, missing=["#DIV/0!"])["twice"].isna().sum() == 1
+
+
+def test_a_percentage_is_the_number_that_the_file_holds(read):
+    def show_as_percent(sheet):
+        sheet["A2"].number_format = "0%"
+
+    assert read(edited(workbook([["rate"], [0.12]]), show_as_percent))["rate"][0] == 0.12
+    assert read("rate\n12%\n")["rate"][0] == 12
+
+
+def test_an_empty_styled_cell_far_out_adds_no_cells(read, monkeypatch):
+    def style(sheet):
+        sheet["XFD3"].font = Font(bold=True)
+
+    widths, row = [], reader.Row
+    monkeypatch.setattr(reader, "Row", lambda n, cells: widths.append(len(cells)) or row(n, cells))
+    assert read(edited(workbook(ROWS), style)).shape == (12, 2)
+    assert set(widths) == {2}
