@@ -100,36 +100,54 @@ def test_every_form_gives_the_same_table(form, read):
 
 @pytest.mark.parametrize("form", [f for f, text in FORMS.items() if isinstance(text, str)])
 def test_every_form_gives_the_same_long_table(form, read):
-    """Past its first rows, a column of numbers is left to Arrow."""
     top, rows = re.split(r"(?<=[\n\r])(?=\W?30\b)", FORMS[form], maxsplit=1)
     long = pd.concat([TABLE] * 200, ignore_index=True)
     pd.testing.assert_frame_equal(read(top + rows * 200), long, check_exact=True)
 
 
+def counting(form, n_rows):
+    return "x;y\n" + "".join(f"{form.format(n)};a\n" for n in range(n_rows))
+
+
 @pytest.mark.parametrize(
     ("usual", "last", "value"),
     [
-        ("7", "0.5", 0.5),
-        ("7", "1,250.5", 1250.5),
-        ("7", "Null", np.nan),
-        ("7", "(12)", -12),
-        ("7", "9007199254740993", 2**53 + 1),
-        ("0,5", "1.250", 1250),
-        ("0.5", "0.1000000000000000055511", 0.1),
+        ("{}", "0.5", 0.5),
+        ("{}", "1,250.5", 1250.5),
+        ("{}", "Null", np.nan),
+        ("{}", "-99", np.nan),
+        ("{}", "(12)", -12),
+        (" {} ", "+12", 12),
+        ("{}", "9007199254740993", 2**53 + 1),
+        ("{},5", "1.250", 1250),
+        ("{},5", "-9,9", np.nan),
+        ("{},5", "1,25e2", 125),
+        ("{}.5", "0.1000000000000000055511", 0.1),
     ],
 )
 def test_a_late_cell_is_read_like_an_early_one(usual, last, value, read):
-    short, long = (read("x;y\n" + f"{usual};a\n" * n + f"{last};a\n")["x"] for n in (3, 1500))
-    np.testing.assert_equal([short.iloc[-1], long.iloc[-1]], [value, value])
-    assert short.dtype == long.dtype
+    """Past its first rows, a column of many different numbers is left to Arrow."""
+    missing = [last] if np.isnan(value) else []
+    short, long = (read(counting(usual, n) + f"{last};a\n", missing=missing) for n in (3, 1500))
+    np.testing.assert_equal([short["x"].iloc[-1], long["x"].iloc[-1]], [value, value])
+    pd.testing.assert_frame_equal(short[:3], long[:3])
 
 
-@pytest.mark.parametrize(
-    "last", ["0x1F;a", "1.250;a", "7", "7;a;b", "x;y", '7;"a', '7;"a"b', "-;a"]
-)
-def test_a_late_fault_is_named_by_its_line(last, read):
-    with pytest.raises(ValueError, match="ine 1502"):
-        read("x;y\n" + "7;a\n" * 1500 + f"{last}\n")
+@pytest.mark.parametrize("above", ["", "\n ;\n", '7;"a\nb"\n'], ids=["rows", "blanks", "two lines"])
+@pytest.mark.parametrize("row", ["0x1F;a", "1.250;a", "7", "7;a;b", "x;y", '7;"a', '7;"a"b', "-;a"])
+def test_a_late_fault_is_named_by_its_line(row, above, read):
+    text = "Title\n\n" + counting("{}", 1500) + above + f"{row}\n"
+    with pytest.raises(ValueError, match=f"ine {len(text.splitlines())}"):
+        read(text)
+
+
+@pytest.mark.filterwarnings("ignore:The file is not Unicode")
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16", "utf-16-le"])
+@pytest.mark.parametrize("word", ["plain", "Pounder®", "20°C", "5€", "±2 µg", "½", "“so”", "Ø"])
+def test_signs_are_kept_in_every_encoding(word, encoding, read):
+    for n_rows in 0, 9:
+        text = f"a;b\n{word};1\n" + "x;0,5\n" * n_rows
+        assert read(text.encode(encoding), nominal=["a"])["a"][0] == word
 
 
 def test_text_that_is_not_unicode_is_pointed_out(read):

@@ -21,6 +21,7 @@ from .layout import Grid
 from .options import Options
 
 _SAMPLE = 200  # rows that show how a long column writes its numbers
+_FEW = 10  # so few distinct cells are quicker to look up than to parse
 
 
 class Column:
@@ -28,8 +29,7 @@ class Column:
 
     def __init__(self, grid: Grid, name: str, options: Options, is_nominal: bool) -> None:
         self.grid, self.name, self.options, self.is_nominal = grid, name, options, is_nominal
-        self.way_round = f"list the column in {setting('nominal')} or {setting('ignore')}"
-        self._read_cells((raw := grid.cells[name])[:_SAMPLE])
+        self._read_cells((raw := grid.cells[name]).head(_SAMPLE))
         self.parsed = None if is_nominal else self._parse(raw)
         if self.parsed is None and len(raw) > _SAMPLE:
             self._read_cells(raw)
@@ -47,18 +47,26 @@ class Column:
     def _parse(self, raw: pd.Series) -> Any:
         """The whole column at once, if its file types it or the sample shows plain numbers."""
         if raw.dtype.kind in "mM" or is_ordered(raw):
-            return raw
-        if raw.dtype.kind != "U" or not self.readings:
+            return raw.array
+        if raw.dtype.kind != "U" or not self.readings or len(self.cells) < _FEW:
             return None
-        text = pc.ascii_trim_whitespace(pa.array(raw))
-        markers = [way(m) for m in self.options.missing for way in (str.lower, str.upper)]
-        text = pc.if_else(pc.is_in(text, pa.array(markers)), None, text)
+        text, missing = pa.array(raw), self.options.missing
+        is_bare = self._cast(text[:_SAMPLE]) is not None and not any(
+            map(meaning.is_number, missing)
+        )
+        if is_bare and (numbers := self._cast(text)) is not None:
+            return numbers
+        text, markers = pc.ascii_trim_whitespace(text), pa.array(list(missing))
+        return self._cast(pc.if_else(pc.is_in(pc.ascii_lower(text), markers), None, text))
+
+    def _cast(self, text: Any) -> NDArray | None:
         if "." not in self.readings:  # a point then marks thousands, which Arrow must refuse
             text = pc.replace_substring(pc.replace_substring(text, ".", "x"), ",", ".")
         with suppress(pa.ArrowInvalid):
-            numbers = np.array(text.cast(pa.float64()))
+            numbers = np.array(text.cast("float64"))
             # If the sample shows no mark, a later 1.500 may be fifteen hundred.
-            return numbers if len(self.readings) == 1 else np.array(text.cast(pa.int64()))
+            return numbers if len(self.readings) == 1 else np.array(text.cast("int64"))
+        return None
 
     def decimal_mark(self) -> str | None:
         """The mark that this column proves the file to use."""
@@ -95,7 +103,7 @@ class Column:
         return pd.Series(self._spread(pd.Series(list(map(str, self.cells))).array))
 
     def _where(self, place: Any) -> str:
-        line = self.grid.lines[int((self.codes == place).argmax())]
+        line = self.grid.cells.index[(self.codes == place).argmax()]
         return f"{self.cells[place]!r} on line {line}"
 
     def _refuse(self, place: Any, why: str) -> NoReturn:
@@ -105,7 +113,7 @@ class Column:
         readings, given = self.readings, self.options.decimal
         if (mark := given or (len(marks) == 2 and ".")) and mark not in readings:
             stray = [meaning.number(cell, mark) for cell in self.cells].index(None)
-            unlike = f"but other columns have decimal points. Write them alike, or {self.way_round}"
+            unlike = f"but other columns have decimal points. Write them alike, or {_way_round()}"
             no_number = f"which is no number with {setting('decimal', given)}"
             self._refuse(stray, no_number if given else unlike)
         if len(readings) == 1 or np.array_equal(*readings.values()):
@@ -125,7 +133,7 @@ class Column:
         readings = [_to_dates([meaning.year_first(c, way) for c in self.cells]) for way in orders]
         if not (whole := [dates for dates in readings if dates.notna().all()]):
             stray = max(readings, key=pd.Series.count).isna().argmax()
-            remedy = f"Mend it, check {setting('dates')}, or {self.way_round}"
+            remedy = f"Mend it, check {setting('dates')}, or {_way_round()}"
             self._refuse(stray, f"which is no date like the others. {remedy}")
         is_dotted = all("." in str(cell)[:3] for cell in self.cells)  # nobody writes month.day.year
         if not whole[0].equals(whole[-1]) and not is_dotted:
@@ -156,7 +164,7 @@ class Column:
         n_fitting, n_strays, stray = counts[fits].sum(), counts[~fits].sum(), fits.argmin()
         if n_strays == 0:
             mixes = "mixes ways to write numbers, with different decimal marks or units"
-            raise ValueError(f"Column {self.name!r} {mixes}. Mend it, or {self.way_round}.")
+            raise ValueError(f"Column {self.name!r} {mixes}. Mend it, or {_way_round()}.")
         found = f"Column {self.name!r} holds {kind}, but also {self._where(stray)}."
         if n_strays == 1 and self.codes[0] == stray:
             subheader = setting("subheader_rows", self.options.subheader_rows + 1)
@@ -165,7 +173,7 @@ class Column:
         strays = map(str, compress(self.cells, ~fits))
         are_marks = fits.sum() > 1 and all(re.fullmatch(r"[-.*–]+|#.+[!?]", s) for s in strays)
         if are_marks or n_fitting >= 9 * n_strays or (n_strays == 1 and n_fitting >= 4):
-            raise ValueError(f"{found} {missing}. Or else mend it, or {self.way_round}.")
+            raise ValueError(f"{found} {missing}. Or else mend it, or {_way_round()}.")
         if fits.sum() > max(10, (~fits).sum()):
             warn(f"{found} It is read as text. {missing}.")
 
@@ -196,3 +204,7 @@ def _to_dates(texts: list[str]) -> pd.Series:
 
 def _say_which(name: str, values: Iterable[str]) -> str:
     return "Say which, with " + " or ".join(setting(name, value) for value in values)
+
+
+def _way_round() -> str:
+    return f"list the column in {setting('nominal')} or {setting('ignore')}"

@@ -1,7 +1,7 @@
-"""From a path to bytes, and from bytes to text."""
+"""From a path to bytes, and from any encoding to UTF-8."""
 
+import codecs
 import gzip
-import io
 import re
 import zlib
 from pathlib import Path
@@ -20,15 +20,17 @@ def read_bytes(path: Path) -> bytes:
     """The file's content, unpacked if it is gzip."""
     if not path.exists():
         raise FileNotFoundError(f"There is no file {path}.")
-    check_size(path.stat().st_size)
-    with path.open("rb") as file, io.BytesIO() as content:
+    check_size(size := path.stat().st_size)
+    with path.open("rb") as file:
         source = gzip.open(file) if file.peek(2).startswith(b"\x1f\x8b") else file  # noqa: SIM115
+        pieces = []
         try:
-            while content.write(source.read(2**22)):  # in pieces, to stop at the limit
-                check_size(content.tell())
+            while piece := source.read(size + 2**22):  # in pieces, to stop at the limit
+                pieces.append(piece)
+                check_size(sum(map(len, pieces)))
         except (EOFError, zlib.error, gzip.BadGzipFile) as error:
             raise ValueError(f"The gzip file is damaged or cut short: {error}.") from None
-        return content.getvalue()
+    return b"".join(pieces)
 
 
 def check_size(n_bytes: int) -> None:
@@ -38,10 +40,13 @@ def check_size(n_bytes: int) -> None:
     check_fits(10 * n_bytes, "Reading this file", remedy)
 
 
-def decode(content: bytes, encoding: str | None) -> str:
+def as_utf8(content: bytes, encoding: str | None) -> bytes:
+    """With line feeds for line ends, and without the marks that some programs add."""
     remedy = f"name its encoding, as in {setting('encoding', 'cp1251')}"
     # The threshold is lifted, since a table may well be full of signs such as € and °.
-    found = None if encoding else from_bytes(content, cp_isolation=_ENCODINGS, threshold=1).best()
+    matches = [] if encoding else from_bytes(content, cp_isolation=_ENCODINGS, threshold=1)
+    # They come best first, but valid UTF-8 is no accident, even where Â® scores above ®.
+    found = min(matches, key=lambda match: match.encoding != "utf_8", default=None)
     try:
         text = str(found) if found else content.decode(encoding or "utf-8")
     except LookupError:
@@ -56,5 +61,6 @@ def decode(content: bytes, encoding: str | None) -> str:
         raise ValueError("The file does not hold text. Save the table as CSV or xlsx.")
     if found and found.encoding == "cp1252":
         warn(f"The file is not Unicode, and is read as Windows-1252. If it looks wrong, {remedy}.")
-    text = text.removeprefix("\ufeff").removesuffix("\x1a").replace("\0", "")
-    return text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\n")
+    content = content if found and found.encoding == "utf_8" else text.encode()
+    content = content.removeprefix(codecs.BOM_UTF8).removesuffix(b"\x1a").replace(b"\0", b"")
+    return content.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in content else content

@@ -12,7 +12,7 @@ from pandas.api.types import infer_dtype
 
 from .._inputs import is_ordered
 from .cells import is_number
-from .content import check_size, decode
+from .content import as_utf8, check_size
 from .layout import Grid, name_columns
 from .options import Options
 
@@ -41,7 +41,7 @@ def typed_grid(content: bytes, kind: str | None, options: Options) -> Grid:
             codes += [name] if any(map(is_number, column.dropna().unique())) else []
         elif column.dtype == object:  # lists, decimals, or numbers of which some have labels
             table[name] = column.map(str, na_action="ignore")
-    return Grid(table, range(1, len(table) + 1), codes=codes)
+    return Grid(table.set_axis(range(1, len(table) + 1)), codes=codes)
 
 
 def _read(content: bytes, kind: str | None, encoding: str | None) -> pd.DataFrame:
@@ -60,5 +60,5 @@ def _read(content: bytes, kind: str | None, encoding: str | None) -> pd.DataFram
         )[0]
     # The library knows no dates. As text, they are read like those of any other file.
     date = r"""(?im)^(@attribute\s+('.*?'|".*?"|\S+)\s+)date\b.*"""
-    found = arff.loads(re.sub(date, r"\1string", decode(content, encoding)))
+    found = arff.loads(re.sub(date, r"\1string", as_utf8(content, encoding).decode()))
     return pd.DataFrame(found["data"], columns=[name for name, _ in found["attributes"]])

@@ -21,8 +21,7 @@ _TOTAL = re.compile(r"(?i)(grand |sub-?)?(totals?|sum|summe|gesamt|average|mean)
 class Grid(NamedTuple):
     """A file's table, before any meaning is read into its cells."""
 
-    cells: pd.DataFrame
-    lines: Sequence[int]  # in the file, of each row
+    cells: pd.DataFrame  # its index holds each row's line in the file
     separator: str | None = None
     codes: Sequence[str] = ()  # columns whose numbers the file declares to be categories
 
@@ -62,14 +61,14 @@ class Layout:
             raise ValueError(f"Line {row.line} repeats the header. Remove it.")
         return row.cells + [""] * (self.width - len(row.cells))
 
-    def grid(self, cells: pd.DataFrame, lines: Sequence[int], separator: str | None = None) -> Grid:
+    def grid(self, cells: pd.DataFrame, separator: str | None = None) -> Grid:
         while len(cells) > 2 and _ends_in_totals(cells):
-            warn(f"Line {lines[-1]} seems to sum up the rows above, and is left out.")
-            cells, lines = cells[:-1], lines[:-1]
+            warn(f"Line {cells.index[-1]} seems to sum up the rows above, and is left out.")
+            cells = cells.iloc[:-1]
         titles = [str(tidy(cell)) for cell in self.header] + [""] * self.width
         kept = [j for j in cells if titles[j] or any(tidy(c) != "" for c in cells[j].unique())]
         names = name_columns([titles[j] or f"column{j + 1}" for j in kept], self.options.names)
-        return Grid(cells[kept].set_axis(names, axis=1), lines, separator)
+        return Grid(cells[kept].set_axis(names, axis=1), separator)
 
 
 def name_columns(titles: list[str], given: Sequence[str]) -> list[str]:
@@ -92,4 +91,4 @@ def _ends_in_totals(cells: pd.DataFrame) -> bool:
     words = [j for j, cell in last.items() if cell != "" and not is_number(cell)]
     if len(words) != 1 or not _TOTAL.fullmatch(str(last[words[0]])):
         return False
-    return last[words[0]] not in map(tidy, cells[words[0]][:-1].unique())
+    return last[words[0]] not in map(tidy, cells[words[0]].iloc[:-1].unique())

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Collection, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +12,7 @@ from .._inputs import suggestion
 from .._spelling import setting
 from .cells import MISSING, tidy
 from .columns import Column
-from .content import decode, read_bytes
+from .content import as_utf8, read_bytes
 from .formats import SIGNATURE, typed_grid
 from .layout import Grid
 from .options import Options
@@ -112,7 +113,7 @@ def read_grid(path: str | os.PathLike, options: Options) -> Grid:
         return workbook_grid(content, options)
     if signature := SIGNATURE.match(content):
         return typed_grid(content, signature.lastgroup, options)
-    content = decode(content, options.encoding).encode()
+    content = as_utf8(content, options.encoding)
     return text_grid(content, options)
 
 
@@ -121,10 +122,12 @@ def as_frame(grid: Grid, options: Options, only: Collection[str] | None = None) 
     names = list(grid.cells)
     ignored = {find_column(name, names) for name in options.ignore}
     nominal = {find_column(name, names) for name in (*options.nominal, *grid.codes)}
-    columns = {n: Column(grid, n, options, n in nominal) for n in names if n not in ignored}
-    marks = {column.decimal_mark() for column in columns.values()} - {None}
-    wanted = (name for name in columns if only is None or name in only)
-    return pd.DataFrame({name: columns[name].read(marks) for name in wanted}, copy=False)
+    kept = [name for name in names if name not in ignored]
+    with ThreadPoolExecutor(2) as threads:  # Arrow parses without the GIL
+        columns = list(threads.map(lambda name: Column(grid, name, options, name in nominal), kept))
+    marks = {column.decimal_mark() for column in columns} - {None}
+    wanted = (column for column in columns if only is None or column.name in only)
+    return pd.DataFrame({column.name: column.read(marks) for column in wanted}, copy=False)
 
 
 def find_column(wanted: Any, names: Sequence[str]) -> str:

@@ -8,8 +8,10 @@ from contextlib import suppress
 from itertools import islice
 from statistics import mode
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
+from numpy.typing import NDArray
 from pyarrow import csv as arrow
 
 from .._text import warn
@@ -21,54 +23,67 @@ _GAP = "  "  # two or more spaces, so that a cell may hold single ones
 
 
 def text_grid(content: bytes, options: Options) -> Grid:
-    top = _from_line(content, options.skip_rows + 1)[: 2**18].decode(errors="ignore")
+    first_lines = (line for line in _lines(content, options.skip_rows + 1) if line.strip())
+    top = "".join(islice(first_lines, 300))[: 2**18]
     separator = options.separator or _sniff(top)
     s = re.escape(separator)
     # Weka's single quotes need parsing only if they hold the separator. `tidy` drops the others.
     is_weka = '"' not in top and bool(re.search(rf"(?m)(^|{s})'[^'\n{s}]*{s}[^'\n]*'({s}|$)", top))
     layout = Layout(_rows(content, options.skip_rows + 1, separator, is_weka), options)
-    first = layout.first_line
-    if not is_weka and _is_plain(body := _from_line(content, first), separator, layout.header):
-        with suppress(ValueError):  # of an uneven row, or a separator that Arrow does not take
-            cells = _split(body, separator, layout.width)
-            if len(cells) == body.count(b"\n") + 1:
-                return layout.grid(cells, range(first, first + len(cells)), separator)
+    with suppress(ValueError):  # of an uneven row, or a separator that Arrow does not take
+        if not is_weka and (cells := _split_if_plain(content, separator, layout)) is not None:
+            return layout.grid(cells, separator)
     # In any other file, each row is checked here and written again, in a form beyond doubt.
     lines, copy = [], io.StringIO()
     writer = csv.writer(copy)
-    for row in _rows(content, first, separator, is_weka):
+    for row in _rows(content, layout.first_line, separator, is_weka):
         writer.writerow(layout.checked(row))
         lines.append(row.line)
-    return layout.grid(_split(copy.getvalue().encode(), ",", layout.width), lines, separator)
+    cells = _split(copy.getvalue().encode(), ",", layout.width, 1)
+    return layout.grid(cells.set_axis(lines), separator)
 
 
-def _from_line(content: bytes, line: int) -> bytes:
-    return content[sum(map(len, islice(io.BytesIO(content), line - 1))) :]
+def _split_if_plain(content: bytes, separator: str, layout: Layout) -> pd.DataFrame | None:
+    """None if Arrow would pass a stray quote or a repeated header, or lose count of the lines."""
+    cells = _split(content, separator, layout.width, layout.first_line)
+    if b'"' in content:
+        quote_in_a_cell = rf'"(?<=[^{(s := re.escape(separator))}\n]")[^{s}\n]'.encode()
+        is_in_step = cells.index[-1] == content.count(b"\n", 0, -1) + 1
+        if not is_in_step or content.count(b'"') % 2 or re.search(quote_in_a_cell, content):
+            return None
+    if (separator == " " and b"\t" in content) or _rows_like(cells, layout.header).any():
+        return None
+    is_blank = _rows_like(cells, [""] * layout.width)
+    return cells[~is_blank] if is_blank.any() else cells
 
 
-def _is_plain(body: bytes, separator: str, header: list[str]) -> bool:
-    """Whether it is free of what Arrow would pass in silence."""
-    s, name = re.escape(separator), re.escape(header[0] if header else "\n")
-    blank_row_or_header = rf'(?m)\n[ "]*([ \t"{s}]*$|{name}[ "]*({s}|$))'
-    quote_inside_a_cell = rf'"(?<=[^{s}\n]")[^{s}\n]'
-    if body.count(b'"') % 2 or (separator == " " and b"\t" in body):
-        return False
-    return not any(re.search(p.encode(), body) for p in (blank_row_or_header, quote_inside_a_cell))
-
-
-def _split(body: bytes, separator: str, width: int) -> pd.DataFrame:
+def _split(content: bytes, separator: str, width: int, first: int) -> pd.DataFrame:
+    """The cells as text, from the first line on, with the lines' numbers as the index."""
     types = {str(j): pa.string() for j in range(width)}
-    reading = arrow.ReadOptions(column_names=list(types), use_threads=False, block_size=2**23)
-    parsing = arrow.ParseOptions(delimiter=separator, newlines_in_values=True)
-    as_text = arrow.ConvertOptions(column_types=types)
-    table = arrow.read_csv(pa.py_buffer(body), reading, parsing, as_text)
-    return table.to_pandas(types_mapper=pd.ArrowDtype, use_threads=False).rename(columns=int)
+    block = min(2**20 + 2**12 * width, 2**30)  # each thread's share must hold many rows
+    table = arrow.read_csv(
+        pa.py_buffer(content),
+        arrow.ReadOptions(skip_rows=first - 1, column_names=list(types), block_size=block),
+        arrow.ParseOptions(
+            delimiter=separator, newlines_in_values=b'"' in content, ignore_empty_lines=False
+        ),
+        arrow.ConvertOptions(column_types=types, check_utf8=False),
+    )
+    cells = table.to_pandas(types_mapper=pd.ArrowDtype, use_threads=False).rename(columns=int)
+    return cells.set_axis(range(first, first + len(cells)))
+
+
+def _rows_like(cells: pd.DataFrame, row: list[str]) -> NDArray[np.bool_]:
+    is_like = np.full(len(cells), bool(row))
+    for j, cell in enumerate(row[: cells.shape[1]]):
+        if is_like.any():  # the first column mostly settles it
+            is_like &= (cells[j].str.strip() == cell.strip()).to_numpy(bool)
+    return is_like
 
 
 def _sniff(text: str) -> str:
     """`csv.Sniffer` chooses among the marks that most lines hold outside quotes."""
-    text = re.sub(r"""(?<!\w)"[^"]*"|["']""", "x", text)
-    lines = [line for line in text.split("\n") if line.strip()][:300] or [""]
+    lines = re.sub(r"""(?<!\w)"[^"]*"|["']""", "x", text).strip("\n").split("\n")
     marks = [mark for mark in "\t;|," if 2 * sum(mark in line for line in lines) > len(lines)]
     # Many a cell holds a space, so spaces must have no rival but decimal commas: 1,5 2,5.
     has_comma_names = "," in lines[0] and re.search(r"[^-\d.,\s]", lines[0])
@@ -80,13 +95,17 @@ def _sniff(text: str) -> str:
     sniffer = csv.Sniffer()
     sniffer.preferred = marks
     with suppress(csv.Error):  # the rows are uneven, and the first such will be named
-        return sniffer.sniff("\n".join(lines), "".join(marks)).delimiter
+        return sniffer.sniff("\n".join(lines), "".join(marks)).delimiter if marks[1:] else marks[0]
     return marks[0]
+
+
+def _lines(content: bytes, first: int) -> Iterator[str]:
+    return map(bytes.decode, islice(io.BytesIO(content), first - 1, None))
 
 
 def _rows(content: bytes, first: int, separator: str, is_weka: bool) -> Iterator[Row]:
     """The rows that are not blank, from this line on."""
-    lines: Iterator[str] = map(bytes.decode, islice(io.BytesIO(content), first - 1, None))
+    lines = _lines(content, first)
     if separator == _GAP:
         lines, separator = (re.sub(r"\s{2,}", "\t", n.strip()) + "\n" for n in lines), "\t"
     if separator == " ":

@@ -45,7 +45,7 @@ def workbook_grid(content: bytes, options: Options) -> Grid:
         warn(f"The sheets {listed(tables)} hold tables; the first is used. See {setting('sheet')}.")
     layout = Layout(rows[tables[0]] if tables else [], options)
     data = {r.line: layout.checked(r) for r in rows[tables[0]] if r.line >= layout.first_line}
-    grid = layout.grid(pd.DataFrame(data.values(), dtype=object), list(data))
+    grid = layout.grid(pd.DataFrame(data.values(), list(data), dtype=object))
 
     ranges = sheets[tables[0]].merged_cell_ranges or ()
     if merged := [top + 1 for (top, _), (bottom, _) in ranges if bottom + 1 in data]:
