@@ -145,8 +145,8 @@ def test_a_late_fault_is_named_by_its_line(row, above, read):
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16", "utf-16-le"])
 @pytest.mark.parametrize("word", ["plain", "Pounder®", "20°C", "5€", "±2 µg", "½", "“so”", "Ø"])
 def test_signs_are_kept_in_every_encoding(word, encoding, read):
-    for n_rows in 0, 9:
-        text = f"a;b\n{word};1\n" + "x;0,5\n" * n_rows
+    for n_rows, other in (0, ""), (9, "x"), (50, word):
+        text = f"a;b\n{word};1\n" + f"{other};0,5\n" * n_rows
         assert read(text.encode(encoding), nominal=["a"])["a"][0] == word
 
 

@@ -116,7 +116,7 @@ class Column:
             unlike = f"but other columns have decimal points. Write them alike, or {_way_round()}"
             no_number = f"which is no number with {setting('decimal', given)}"
             self._refuse(stray, no_number if given else unlike)
-        if len(readings) == 1 or np.array_equal(*readings.values()):
+        if len(readings) == 1 or np.array_equal(readings["."], readings[","]):
             return next(iter(readings.values()))
         # Between commas, "12,500" is too often twelve thousand for another column to overrule.
         if given or (len(marks) == 1 and marks != {self.grid.separator}):

@@ -5,6 +5,7 @@ import gzip
 import re
 import zlib
 from pathlib import Path
+from typing import Any
 
 from charset_normalizer import from_bytes
 
@@ -14,6 +15,7 @@ from .._text import warn
 
 MAX_BYTES = 2**30
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+_MESS = 3  # a table full of € and ½ scores up to this; UTF-16 taken for UTF-8 scores 4
 
 
 def read_bytes(path: Path) -> bytes:
@@ -43,10 +45,9 @@ def check_size(n_bytes: int) -> None:
 def as_utf8(content: bytes, encoding: str | None) -> bytes:
     """With line feeds for line ends, and without the marks that some programs add."""
     remedy = f"name its encoding, as in {setting('encoding', 'cp1251')}"
-    # The threshold is lifted, since a table may well be full of signs such as € and °.
-    matches = [] if encoding else from_bytes(content, cp_isolation=_ENCODINGS, threshold=1)
-    # They come best first, but valid UTF-8 is no accident, even where Â® scores above ®.
-    found = min(matches, key=lambda match: match.encoding != "utf_8", default=None)
+    matches: Any = [] if encoding else from_bytes(content, cp_isolation=_ENCODINGS, threshold=_MESS)
+    # They come best first as prose. But valid UTF-8 is no accident, and a table has lines.
+    found = max(matches, key=lambda m: (m.encoding == "utf_8", "\n" in str(m)), default=None)
     try:
         text = str(found) if found else content.decode(encoding or "utf-8")
     except LookupError:
