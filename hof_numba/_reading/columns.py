@@ -17,10 +17,11 @@ from .._inputs import is_ordered
 from .._spelling import setting
 from .._text import warn
 from . import cells as meaning
+from .content import check_size
 from .layout import Grid
 from .options import Options
 
-_SAMPLE = 200  # rows that show how a long column writes its numbers
+_SAMPLE = 64  # rows that show how a long column writes its numbers
 _FEW = 10  # so few distinct cells are quicker to look up than to parse
 
 
@@ -29,14 +30,16 @@ class Column:
 
     def __init__(self, grid: Grid, name: str, options: Options, is_nominal: bool) -> None:
         self.grid, self.name, self.options, self.is_nominal = grid, name, options, is_nominal
-        self._read_cells((raw := grid.cells[name]).head(_SAMPLE))
+        raw = grid.cells[name].array
+        self._read_cells(raw[:_SAMPLE])
         self.parsed = None if is_nominal else self._parse(raw)
-        if self.parsed is None and len(raw) > _SAMPLE:
+        if self.parsed is None:
             self._read_cells(raw)
 
-    def _read_cells(self, raw: pd.Series) -> None:
-        codes, distinct = pd.factorize(raw)
-        tidied = [meaning.tidy(cell) for cell in distinct.tolist()]
+    def _read_cells(self, raw: Any) -> None:
+        codes, distinct = raw.factorize()
+        check_size(30 * len(distinct))  # each becomes several Python objects
+        tidied = [meaning.tidy(cell) for cell in distinct.to_numpy(object)]
         is_known = [str(cell).lower() not in self.options.missing for cell in tidied]
         self.cells = list(compress(tidied, is_known))
         places = np.where([*is_known, False], np.cumsum([*is_known, 0]) - 1, -1)
@@ -44,10 +47,10 @@ class Column:
         # The cells as numbers, under each decimal mark with which all of them are.
         self.readings = {m: n for m in ".," if (n := _all_numbers(self.cells, m)) is not None}
 
-    def _parse(self, raw: pd.Series) -> Any:
+    def _parse(self, raw: Any) -> Any:
         """The whole column at once, if its file types it or the sample shows plain numbers."""
         if raw.dtype.kind in "mM" or is_ordered(raw):
-            return raw.array
+            return raw
         if raw.dtype.kind != "U" or not self.readings or len(self.cells) < _FEW:
             return None
         text, missing = pa.array(raw), self.options.missing
@@ -130,7 +133,8 @@ class Column:
 
     def _dates(self) -> pd.Series:
         orders = [self.options.dates] if self.options.dates else meaning.DATE_ORDERS
-        readings = [_to_dates([meaning.year_first(c, way) for c in self.cells]) for way in orders]
+        texts = (tuple(meaning.year_first(cell, way) for cell in self.cells) for way in orders)
+        readings = list(map(_to_dates, dict.fromkeys(texts)))
         if not (whole := [dates for dates in readings if dates.notna().all()]):
             stray = max(readings, key=pd.Series.count).isna().argmax()
             remedy = f"Mend it, check {setting('dates')}, or {_way_round()}"
@@ -159,6 +163,8 @@ class Column:
 
     def _object_to_strays(self, kind: str, is_of_kind: Callable[[Any], bool]) -> None:
         """A few words among numbers would turn each number into a category."""
+        if not any(map(is_of_kind, self.cells[:: 1 + len(self.cells) // 1000])):
+            return  # at a glance, however many different cells there are
         fits = np.array([is_of_kind(cell) for cell in self.cells])
         counts = np.bincount(self.codes + 1)[1:]
         n_fitting, n_strays, stray = counts[fits].sum(), counts[~fits].sum(), fits.argmin()
@@ -197,7 +203,7 @@ def _all_match(pattern: str, texts: pd.Series) -> bool:
     return all(map(re.compile(pattern).fullmatch, texts))
 
 
-def _to_dates(texts: list[str]) -> pd.Series:
+def _to_dates(texts: tuple[str, ...]) -> pd.Series:
     has_zones = any(re.search(r":.*(Z|[-+]\d\d:?\d\d)$", text) for text in texts)
     return pd.to_datetime(pd.Series(texts), errors="coerce", format="mixed", utc=has_zones)
 

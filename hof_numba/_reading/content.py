@@ -42,6 +42,10 @@ def check_size(n_bytes: int) -> None:
     check_fits(10 * n_bytes, "Reading this file", remedy)
 
 
+def check_cells(n_rows: int, n_columns: int) -> None:
+    check_size(4 * n_rows * n_columns)  # as if each were text such as "1.5,"
+
+
 def as_utf8(content: bytes, encoding: str | None) -> bytes:
     """With line feeds for line ends, and without the marks that some programs add."""
     remedy = f"name its encoding, as in {setting('encoding', 'cp1251')}"

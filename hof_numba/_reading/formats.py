@@ -7,12 +7,12 @@ from importlib.util import find_spec
 import arff
 import pandas as pd
 import pyarrow as pa
-import pyarrow.parquet as parquet
 from pandas.api.types import infer_dtype
+from pyarrow.parquet import ParquetFile
 
 from .._inputs import is_ordered
 from .cells import is_number
-from .content import as_utf8, check_size
+from .content import as_utf8, check_cells
 from .layout import Grid, name_columns
 from .options import Options
 
@@ -45,20 +45,25 @@ def typed_grid(content: bytes, kind: str | None, options: Options) -> Grid:
 
 
 def _read(content: bytes, kind: str | None, encoding: str | None) -> pd.DataFrame:
+    """A packed or sparse file may hold far more cells than bytes, so they are counted first."""
     file = io.BytesIO(content)
     if kind == "Parquet":
-        size = parquet.read_metadata(file)
-        check_size(4 * size.num_rows * size.num_columns)  # it may be packed to almost nothing
-        return pd.read_parquet(file)
+        parquet = ParquetFile(pa.py_buffer(content))
+        check_cells(parquet.metadata.num_rows, parquet.metadata.num_columns)
+        return parquet.read(use_threads=False).to_pandas(use_threads=False)
     if kind == "Stata":
         return pd.read_stata(file, order_categoricals=False)
     if kind == "SPSS":
-        import pyreadstat
+        from pyreadstat import read_sav
 
-        return pyreadstat.read_sav(
+        about = read_sav(io.BytesIO(content), metadataonly=True, encoding=encoding)[1]
+        check_cells(about.number_rows or 0, about.number_columns)
+        return read_sav(
             file, apply_value_formats=True, formats_as_category=False, encoding=encoding
         )[0]
     # The library knows no dates. As text, they are read like those of any other file.
     date = r"""(?im)^(@attribute\s+('.*?'|".*?"|\S+)\s+)date\b.*"""
-    found = arff.loads(re.sub(date, r"\1string", as_utf8(content, encoding).decode()))
+    text = re.sub(date, r"\1string", as_utf8(content, encoding).decode())
+    check_cells(text.count("\n") - (width := text.count("\n@")), width)
+    found = arff.loads(text)
     return pd.DataFrame(found["data"], columns=[name for name, _ in found["attributes"]])

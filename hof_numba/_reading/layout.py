@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from itertools import islice
+from itertools import dropwhile, islice
 from statistics import mode
 from typing import Any, NamedTuple
 
@@ -41,7 +41,7 @@ class Layout:
         self.first_line, usual = data[0].line, mode(len(row.cells) for row in (first, *data))
         # Separators at the ends of lines make no columns, so a row may lack them.
         whole = [first, *(row for row in data if len(row.cells) == usual)]
-        self.least = max(max(j for j, c in enumerate(r.cells, 1) if str(c).strip()) for r in whole)
+        self.least = max(len(list(dropwhile(_is_blank, reversed(row.cells)))) for row in whole)
         self.width = max(usual, self.least)
         if has_header and len(first.cells) < self.least:
             raise ValueError(
@@ -66,7 +66,7 @@ class Layout:
             warn(f"Line {cells.index[-1]} seems to sum up the rows above, and is left out.")
             cells = cells.iloc[:-1]
         titles = [str(tidy(cell)) for cell in self.header] + [""] * self.width
-        kept = [j for j in cells if titles[j] or any(tidy(c) != "" for c in cells[j].unique())]
+        kept = [j for j in cells if titles[j] or not all(map(_is_blank, cells[j].unique()))]
         names = name_columns([titles[j] or f"column{j + 1}" for j in kept], self.options.names)
         return Grid(cells[kept].set_axis(names, axis=1), separator)
 
@@ -85,10 +85,14 @@ def name_columns(titles: list[str], given: Sequence[str]) -> list[str]:
     return list(names)
 
 
+def _is_blank(cell: Any) -> bool:
+    return not str(cell).strip()
+
+
 def _ends_in_totals(cells: pd.DataFrame) -> bool:
     """The last row's only word is one such as Total, which is no value of its column."""
-    last = {j: tidy(cells[j].iloc[-1]) for j in cells}
-    words = [j for j, cell in last.items() if cell != "" and not is_number(cell)]
+    last = list(map(tidy, cells.iloc[-1]))
+    words = [j for j, cell in enumerate(last) if cell != "" and not is_number(cell)]
     if len(words) != 1 or not _TOTAL.fullmatch(str(last[words[0]])):
         return False
     return last[words[0]] not in map(tidy, cells[words[0]].iloc[:-1].unique())

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from array import array
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
@@ -34,13 +35,13 @@ def text_grid(content: bytes, options: Options) -> Grid:
         if not is_weka and (cells := _split_if_plain(content, separator, layout)) is not None:
             return layout.grid(cells, separator)
     # In any other file, each row is checked here and written again, in a form beyond doubt.
-    lines, copy = [], io.StringIO()
+    lines, copy = array("q"), io.StringIO()
     writer = csv.writer(copy)
     for row in _rows(content, layout.first_line, separator, is_weka):
         writer.writerow(layout.checked(row))
         lines.append(row.line)
     cells = _split(copy.getvalue().encode(), ",", layout.width, 1)
-    return layout.grid(cells.set_axis(lines), separator)
+    return layout.grid(cells.set_axis(np.array(lines)), separator)
 
 
 def _split_if_plain(content: bytes, separator: str, layout: Layout) -> pd.DataFrame | None:

@@ -11,7 +11,7 @@ from python_calamine import CalamineError, CalamineSheet, SheetVisibleEnum, load
 from .._inputs import listed, suggestion
 from .._spelling import setting
 from .._text import warn
-from .content import check_size
+from .content import check_cells, check_size
 from .header import Row
 from .layout import Grid, Layout
 from .options import Options
@@ -69,6 +69,6 @@ def _unpacked(content: bytes) -> bytes:
 
 
 def _rows(sheet: CalamineSheet, skip_rows: int) -> list[Row]:
-    check_size(4 * sheet.total_height * sheet.total_width)  # a stray cell far out fills a sheet
+    check_cells(sheet.total_height, sheet.total_width)  # a stray cell far out fills a sheet
     lines = enumerate(sheet.to_python(skip_empty_area=False)[skip_rows:], skip_rows + 1)
     return [Row(line, cells) for line, cells in lines if any(str(cell).strip() for cell in cells)]
