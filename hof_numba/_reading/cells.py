@@ -3,6 +3,7 @@
 import datetime
 import re
 import unicodedata
+from functools import lru_cache
 from typing import Any
 
 MISSING = ("?", "na", "n/a", "nan", "null", "#n/a")
@@ -50,6 +51,7 @@ def unit(cell: Any) -> str | None:
     return match[2] or match[3] if match else None
 
 
+@lru_cache(4096, typed=True)  # the columns of a wide table share their cells
 def number(cell: Any, decimal: str) -> int | float | None:
     """The number that a cell shows with this decimal mark, if it does."""
     if not isinstance(cell, str):

@@ -21,8 +21,8 @@ from .content import check_size
 from .layout import Grid
 from .options import Options
 
-_SAMPLE = 64  # rows that show how a long column writes its numbers
-_FEW = 10  # so few distinct cells are quicker to look up than to parse
+_SAMPLE = 32  # rows that show how a long column writes its numbers
+_FEW = 6  # so few distinct cells are quicker to look up than to parse
 
 
 class Column:

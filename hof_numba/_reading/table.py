@@ -123,8 +123,9 @@ def as_frame(grid: Grid, options: Options, only: Collection[str] | None = None) 
     ignored = {find_column(name, names) for name in options.ignore}
     nominal = {find_column(name, names) for name in (*options.nominal, *grid.codes)}
     kept = [name for name in names if name not in ignored]
-    with ThreadPoolExecutor(2) as threads:  # Arrow parses without the GIL
-        columns = list(threads.map(lambda name: Column(grid, name, options, name in nominal), kept))
+    with ThreadPoolExecutor(2) as threads:  # a long column is mostly Arrow's work, without the GIL
+        each: Any = threads.map if len(grid.cells) > 20_000 else map
+        columns = list(each(lambda name: Column(grid, name, options, name in nominal), kept))
     marks = {column.decimal_mark() for column in columns} - {None}
     wanted = (column for column in columns if only is None or column.name in only)
     return pd.DataFrame({column.name: column.read(marks) for column in wanted}, copy=False)
