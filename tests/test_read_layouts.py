@@ -4,6 +4,8 @@ import pandas as pd
 import pytest
 from test_read_table import CELLS, CSV, TABLE, saved, workbook
 
+from hof_numba._cli import main
+
 
 @pytest.mark.parametrize("word", ["Total", "TOTAL:", "Grand Total", "Sum", "Average"])
 def test_a_last_row_of_totals_is_left_out(word, read):
@@ -68,6 +70,19 @@ def test_names_are_given_to_a_file_without_a_header(read):
 def test_names_replace_a_header_and_other_options_use_them(read):
     table = read(CSV, names=list("abcde"), nominal=["a"], ignore=["e"])
     assert (list(table), len(table), table["a"].dtype) == (list("abcd"), 6, "category")
+
+
+def test_the_commands_take_names_and_skip_rows_below_the_header(tmp_path, capsys):
+    path, rules = tmp_path / "table.csv", str(tmp_path / "rules.json")
+    path.write_text("a,b\nkg,cm\n" + "".join(f"{n}.5,{int(n > 9)}\n" for n in range(30)))
+    flags = ["--subheader-rows", "1", "--names", "weight", "tall"]
+    find = ["find", str(path), "--target", "tall", "--folds", "0", "--save", rules]
+    assert main(find) == 2
+    assert "--subheader-rows 1" in capsys.readouterr().err
+    assert main(find + flags) == 0
+    assert "weight is above 10" in capsys.readouterr().out
+    assert main(["apply", rules, str(path), *flags]) == 0
+    assert capsys.readouterr().out.splitlines()[:2] == ["weight,tall,prediction", "0.5,0,0"]
 
 
 def test_too_few_names(read):

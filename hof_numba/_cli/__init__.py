@@ -32,6 +32,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     notebooks.add_command(commands)
     options = parser.parse_args(arguments)
 
+    # Arrow would reserve 1 GiB at once, which under `ulimit -v` can leave the search no room.
+    os.environ.setdefault("MIMALLOC_ARENA_RESERVE", "64MiB")
     if isinstance(sys.stdout, io.TextIOWrapper):  # a name that the console cannot show is no error
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
