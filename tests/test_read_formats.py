@@ -19,7 +19,7 @@ ARFF = """% A ward.
 @attribute age integer
 @attribute income real
 @attribute city {Zürich, 'New York', Oslo}
-@attribute smoker {yes, no}
+@attribute smoker {yes, no} % as told
 @attribute 'seen' date "yyyy-MM-dd"
 @data
 30,1250.5,Zürich,yes,2024-01-10

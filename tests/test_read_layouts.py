@@ -99,5 +99,10 @@ def test_single_quotes_go(read):
     }
 
 
+def test_single_quotes_hold_other_separators_and_escapes(read):
+    table = read("note,y\n" + r"""'say \"no\"; it\'s late, in C:\data',1""" + "\n'a;b',0\n")
+    assert table["note"].tolist() == [r"""say "no"; it's late, in C:\data""", "a;b"]
+
+
 def test_an_apostrophe_opens_no_quote(read):
     assert read("a,b\n'tis,x\n'90s,y\nboys',z\n")["a"].tolist() == ["'tis", "'90s", "boys'"]

@@ -21,15 +21,14 @@ from .layout import Grid, Layout
 from .options import Options
 
 _GAP = "  "  # two or more spaces, so that a cell may hold single ones
+_QUOTED = re.compile(r"""(?<![\w\\])("[^"]*"|'([^'\\\n]|\\.)*'(?!\w))|["']""")
 
 
 def text_grid(content: bytes, options: Options) -> Grid:
     first_lines = (line for line in _lines(content, options.skip_rows + 1) if line.strip())
     top = "".join(islice(first_lines, 300))[: 2**18]
     separator = options.separator or _sniff(top)
-    s = re.escape(separator)
-    # Weka's single quotes need parsing only if they hold the separator. `tidy` drops the others.
-    is_weka = '"' not in top and bool(re.search(rf"(?m)(^|{s})'[^'\n{s}]*{s}[^'\n]*'({s}|$)", top))
+    is_weka = _has_weka_quotes(top, separator)
     layout = Layout(_rows(content, options.skip_rows + 1, separator, is_weka), options)
     with suppress(ValueError):  # of an uneven row, or a separator that Arrow does not take
         if not is_weka and (cells := _split_if_plain(content, separator, layout)) is not None:
@@ -84,7 +83,7 @@ def _rows_like(cells: pd.DataFrame, row: list[str]) -> NDArray[np.bool_]:
 
 def _sniff(text: str) -> str:
     """`csv.Sniffer` chooses among the marks that most lines hold outside quotes."""
-    lines = re.sub(r"""(?<!\w)"[^"]*"|["']""", "x", text).strip("\n").split("\n")
+    lines = _QUOTED.sub("x", text).strip("\n").split("\n")
     marks = [mark for mark in "\t;|," if 2 * sum(mark in line for line in lines) > len(lines)]
     # Many a cell holds a space, so spaces must have no rival but decimal commas: 1,5 2,5.
     has_comma_names = "," in lines[0] and re.search(r"[^-\d.,\s]", lines[0])
@@ -98,6 +97,12 @@ def _sniff(text: str) -> str:
     with suppress(csv.Error):  # the rows are uneven, and the first such will be named
         return sniffer.sniff("\n".join(lines), "".join(marks)).delimiter if marks[1:] else marks[0]
     return marks[0]
+
+
+def _has_weka_quotes(text: str, separator: str) -> bool:
+    """Single quotes need parsing only if they hold the separator. `tidy` drops the others."""
+    s, text = re.escape(separator), re.sub(r"\\['\"]", "x", text)
+    return '"' not in text and bool(re.search(rf"(?m)(^|{s})'[^'\n{s}]*{s}[^'\n]*'({s}|$)", text))
 
 
 def _lines(content: bytes, first: int) -> Iterator[str]:
@@ -115,6 +120,8 @@ def _rows(content: bytes, first: int, separator: str, is_weka: bool) -> Iterator
         padded = rf'((?:^|{re.escape(separator)}) *"(?:[^"]|"")*") +(?={re.escape(separator)}|$)'
         lines = (re.sub(padded, r"\1", line) if '" ' in line else line for line in lines)
     quoting: dict = {"quotechar": "'", "escapechar": "\\"} if is_weka else {}
+    if is_weka:  # the csv module would also drop a backslash that escapes nothing
+        lines = (re.sub(r"""(\\[\\'"%])|\\""", lambda m: m[1] or r"\\", line) for line in lines)
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True, **quoting)
     line = first
     try:
