@@ -93,7 +93,7 @@ class Column:
         if all(map(meaning.is_date, self.cells)):
             return self._spread(self._dates().array)
         if (times := self._times()) is not None:
-            return self._spread(times.array)
+            return self._spread(times.to_numpy())
         self._object_to_strays("numbers", meaning.is_number)
         self._object_to_strays("dates", meaning.is_date)
         self._warn_of_spellings()
@@ -103,7 +103,7 @@ class Column:
         return pd.api.extensions.take(values, self.codes, allow_fill=True)
 
     def _text(self) -> pd.Series:
-        return pd.Series(self._spread(pd.Series(list(map(str, self.cells))).array))
+        return pd.Series(self._spread(pd.Index(list(map(str, self.cells))).values))
 
     def _where(self, place: Any) -> str:
         line = self.grid.cells.index[(self.codes == place).argmax()]

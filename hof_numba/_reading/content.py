@@ -5,7 +5,6 @@ import gzip
 import re
 import zlib
 from pathlib import Path
-from typing import Any
 
 from charset_normalizer import from_bytes
 
@@ -46,26 +45,31 @@ def check_cells(n_rows: int, n_columns: int) -> None:
     check_size(4 * n_rows * n_columns)  # as if each were text such as "1.5,"
 
 
-def as_utf8(content: bytes, encoding: str | None) -> bytes:
+def as_utf8(content: bytes, given: str | None) -> bytes:
     """With line feeds for line ends, and without the marks that some programs add."""
+    encoding = given or _encoding_of(content)
     remedy = f"name its encoding, as in {setting('encoding', 'cp1251')}"
-    matches: Any = [] if encoding else from_bytes(content, cp_isolation=_ENCODINGS, threshold=_MESS)
-    # They come best first as prose. But valid UTF-8 is no accident, and a table has lines.
-    found = max(matches, key=lambda m: (m.encoding == "utf_8", "\n" in str(m)), default=None)
     try:
-        text = str(found) if found else content.decode(encoding or "utf-8")
+        text = content.decode(encoding)
     except LookupError:
-        raise ValueError(f"{setting('encoding', encoding)} names no text encoding.") from None
+        raise ValueError(f"{setting('encoding', given)} names no text encoding.") from None
     except UnicodeError as error:
         line = content.count(b"\n", 0, getattr(error, "start", 0)) + 1
         raise ValueError(
-            f"Line {line} is not {encoding or 'UTF-8'} text. If the file is text, {remedy}. "
+            f"Line {line} is not {given or 'Unicode'} text. If the file is text, {remedy}. "
             "If not, save the table as CSV or xlsx."
         ) from None
     if len(re.findall(r"[\x00-\x08\x0e-\x19]", text[:4000])) > max(1, len(text[:4000]) // 50):
         raise ValueError("The file does not hold text. Save the table as CSV or xlsx.")
-    if found and found.encoding == "cp1252":
+    if encoding == "cp1252" and not given:
         warn(f"The file is not Unicode, and is read as Windows-1252. If it looks wrong, {remedy}.")
-    content = content if found and found.encoding == "utf_8" else text.encode()
+    content = content if encoding == "utf_8" else text.encode()
     content = content.removeprefix(codecs.BOM_UTF8).removesuffix(b"\x1a").replace(b"\0", b"")
     return content.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in content else content
+
+
+def _encoding_of(content: bytes) -> str:
+    """The matches are ranked as prose. But valid UTF-8 is no accident, and a table has lines."""
+    matches = from_bytes(content, cp_isolation=_ENCODINGS, threshold=_MESS)
+    best = max(matches, key=lambda m: (m.encoding == "utf_8", "\n" in str(m)), default=None)
+    return best.encoding if best else "utf_8"  # whose error will name the line
