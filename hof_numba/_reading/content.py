@@ -6,7 +6,7 @@ import re
 import zlib
 from pathlib import Path
 
-from charset_normalizer import from_bytes
+from charset_normalizer import CharsetMatch, from_bytes
 
 from .._runtime.memory import check_fits
 from .._spelling import setting
@@ -45,31 +45,30 @@ def check_cells(n_rows: int, n_columns: int) -> None:
     check_size(4 * n_rows * n_columns)  # as if each were text such as "1.5,"
 
 
-def as_utf8(content: bytes, given: str | None) -> bytes:
+def as_utf8(content: bytes, encoding: str | None) -> bytes:
     """With line feeds for line ends, and without the marks that some programs add."""
-    encoding = given or _encoding_of(content)
+    match = None if encoding else _best_match(content)
     remedy = f"name its encoding, as in {setting('encoding', 'cp1251')}"
     try:
-        text = content.decode(encoding)
+        text = str(match) if match else content.decode(encoding or "utf-8")  # or fail, at a line
     except LookupError:
-        raise ValueError(f"{setting('encoding', given)} names no text encoding.") from None
+        raise ValueError(f"{setting('encoding', encoding)} names no text encoding.") from None
     except UnicodeError as error:
         line = content.count(b"\n", 0, getattr(error, "start", 0)) + 1
         raise ValueError(
-            f"Line {line} is not {given or 'Unicode'} text. If the file is text, {remedy}. "
+            f"Line {line} is not {encoding or 'Unicode'} text. If the file is text, {remedy}. "
             "If not, save the table as CSV or xlsx."
         ) from None
     if len(re.findall(r"[\x00-\x08\x0e-\x19]", text[:4000])) > max(1, len(text[:4000]) // 50):
         raise ValueError("The file does not hold text. Save the table as CSV or xlsx.")
-    if encoding == "cp1252" and not given:
+    if match and match.encoding == "cp1252":
         warn(f"The file is not Unicode, and is read as Windows-1252. If it looks wrong, {remedy}.")
-    content = content if encoding == "utf_8" else text.encode()
+    content = content if match and match.encoding == "utf_8" else text.encode()
     content = content.removeprefix(codecs.BOM_UTF8).removesuffix(b"\x1a").replace(b"\0", b"")
     return content.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in content else content
 
 
-def _encoding_of(content: bytes) -> str:
+def _best_match(content: bytes) -> CharsetMatch | None:
     """The matches are ranked as prose. But valid UTF-8 is no accident, and a table has lines."""
     matches = from_bytes(content, cp_isolation=_ENCODINGS, threshold=_MESS)
-    best = max(matches, key=lambda m: (m.encoding == "utf_8", "\n" in str(m)), default=None)
-    return best.encoding if best else "utf_8"  # whose error will name the line
+    return max(matches, key=lambda m: (m.encoding == "utf_8", "\n" in str(m)), default=None)
