@@ -99,6 +99,11 @@ def test_numbers_that_a_file_declares_as_categories_stay_so(read):
     assert table["code"].dtype == "category"
 
 
+def test_comments_do_not_shift_the_line_of_an_error(read):
+    with pytest.raises(ValueError, match="line 6"):
+        read("@relation r\n@attribute n real\n% A note.\n@data\n1\nheavy\n")
+
+
 def test_parquet_keeps_an_order_and_a_named_index(read):
     sizes = pd.Categorical(["big", "small"], ["small", "big"], ordered=True)
     table = pd.DataFrame({"ward": ["a", "b"], "size": sizes, "took": pd.to_timedelta([1, 2], "h")})

@@ -62,7 +62,7 @@ def _read(content: bytes, kind: str | None, encoding: str | None) -> pd.DataFram
             file, apply_value_formats=True, formats_as_category=False, encoding=encoding
         )[0]
     # The library knows no comment after an attribute, and no dates, which we then read as text.
-    comment = r"""(?im)^(@attribute.*)\s%[^%'"}\n]*$"""
+    comment = r"""(?im)^(@attribute.*)[ \t]%[^%'"}\n]*$"""
     date = r"""(?im)^(@attribute\s+('.*?'|".*?"|\S+)\s+)date\b.*"""
     text = re.sub(date, r"\1string", re.sub(comment, r"\1", as_utf8(content, encoding).decode()))
     check_cells(text.count("\n") - (width := text.count("\n@")), width)
