@@ -1,5 +1,6 @@
 """One table, saved in many ways."""
 
+import bz2
 import csv
 import gzip
 import io
@@ -68,6 +69,8 @@ FORMS = {
     "byte-order mark": CSV.encode("utf-8-sig"),
     "UTF-16": saved(sep="\t").encode("utf-16"),
     "UTF-16 unmarked": CSV.encode("utf-16-be"),
+    "UTF-32": CSV.encode("utf-32"),
+    "end mark of DOS": CSV.encode() + b"\x1a",
     "accents apart": CSV.replace("ü", unicodedata.normalize("NFD", "ü"), 1),
     "title": "Survey, spring 2024\n\n" + CSV,
     "padded title": "Survey,,,,\nBy,me,,,\n,,,,\n" + CSV,
@@ -148,6 +151,35 @@ def test_signs_are_kept_in_every_encoding(word, encoding, read):
     for n_rows, other in (0, ""), (9, "x"), (50, word):
         text = f"a;b\n{word};1\n" + f"{other};0,5\n" * n_rows
         assert read(text.encode(encoding), nominal=["a"])["a"][0] == word
+
+
+@pytest.mark.filterwarnings("ignore:The file is not Unicode")
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16-be"])
+def test_the_only_accent_may_be_the_last_letter_of_a_long_file(encoding, read):
+    text = "n,place\n" + "1,north\n" * 40_000 + "2,café"
+    assert read(text.encode(encoding))["place"].iloc[-1] == "café"
+
+
+@pytest.mark.parametrize("word", ["Łódź", "Москва", "Αθήνα", "東京", "القاهرة", "😀"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"])
+def test_every_script_is_kept_in_unicode(word, encoding, read):
+    text = "n,place\n" + f"1,{word}\n" * 400
+    assert read(text.encode(encoding))["place"].tolist() == [word] * 400
+
+
+@pytest.mark.parametrize("name", ["BMI", "MZ", "ID3", "PAR1"])
+def test_a_first_name_like_a_binary_format_is_a_name(name, read):
+    assert list(read(f"{name},y\n1,a\n2,b\n")) == [name, "y"]
+
+
+def test_control_characters_leave_a_file_text(read):
+    assert read("a,b\n1,x\n\x1a").to_dict("list") == {"a": [1], "b": ["x"]}
+    assert read("a\x1fb\n1\x1fx\n", separator="\x1f").to_dict("list") == {"a": [1], "b": ["x"]}
+    assert len(read(counting("{}", 300) + "\f\n")) == 300  # with no warning about Windows-1252
+
+
+def test_a_row_of_fixed_spaces_is_blank(read):
+    assert len(read(counting("{}", 1500) + "\xa0;\xa0\n7;a\n")) == 1501
 
 
 def test_text_that_is_not_unicode_is_pointed_out(read):
@@ -254,6 +286,9 @@ def test_other_columns_settle_the_decimal_mark(read):
         (FORMS["xlsx"][:500], "no readable xlsx"),
         (b"\xd0\xcf\x11\xe0...", "old or password-protected Excel"),
         (bytes(range(32)) * 9, "does not hold text"),
+        (b"%PDF-1.4\n", "does not hold text.*pdf"),
+        (bz2.compress(CSV.encode()), "does not hold text.*bzip2"),
+        ("a,b\nü,é".encode()[:-1], "Line 2 is not utf-8"),
     ],
     ids=lambda value: value[:12] if isinstance(value, str) else "bytes",
 )

@@ -2,19 +2,18 @@
 
 import codecs
 import gzip
-import re
 import zlib
 from pathlib import Path
 
-from charset_normalizer import CharsetMatch, from_bytes
+import chardet
 
 from .._runtime.memory import check_fits
 from .._spelling import setting
 from .._text import warn
 
 MAX_BYTES = 2**30
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
-_MESS = 3  # a table full of € and ½ scores up to this; UTF-16 taken for UTF-8 scores 4
+_ENCODINGS = ["ascii", "utf-8", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
+_DOS_END = b"\x1a"
 
 
 def read_bytes(path: Path) -> bytes:
@@ -47,28 +46,34 @@ def check_cells(n_rows: int, n_columns: int) -> None:
 
 def as_utf8(content: bytes, encoding: str | None) -> bytes:
     """With line feeds for line ends, and without the marks that some programs add."""
-    match = None if encoding else _best_match(content)
-    remedy = f"name its encoding, as in {setting('encoding', 'cp1251')}"
+    content = content.removeprefix(codecs.BOM_UTF8)
+    found = encoding or _detect(content.removesuffix(_DOS_END))
     try:
-        text = str(match) if match else content.decode(encoding or "utf-8")  # or fail, at a line
+        text = content.decode(found)
     except LookupError:
-        raise ValueError(f"{setting('encoding', encoding)} names no text encoding.") from None
+        raise ValueError(f"{setting('encoding', found)} names no text encoding.") from None
     except UnicodeError as error:
         line = content.count(b"\n", 0, getattr(error, "start", 0)) + 1
-        raise ValueError(
-            f"Line {line} is not {encoding or 'Unicode'} text. If the file is text, {remedy}. "
-            "If not, save the table as CSV or xlsx."
-        ) from None
-    if len(re.findall(r"[\x00-\x08\x0e-\x19]", text[:4000])) > max(1, len(text[:4000]) // 50):
-        raise ValueError("The file does not hold text. Save the table as CSV or xlsx.")
-    if match and match.encoding == "cp1252":
-        warn(f"The file is not Unicode, and is read as Windows-1252. If it looks wrong, {remedy}.")
-    content = content if match and match.encoding == "utf_8" else text.encode()
-    content = content.removeprefix(codecs.BOM_UTF8).removesuffix(b"\x1a").replace(b"\0", b"")
+        raise ValueError(f"Line {line} is not {found} text. Mend it, or {_name_it()}.") from None
+    if not encoding and found == "cp1252" and not text.isascii():
+        what = "The file is not Unicode, and is read as Windows-1252."
+        warn(f"{what} If it looks wrong, {_name_it()}.")
+    content = content if found in ("ascii", "utf-8") else text.removeprefix("\ufeff").encode()
+    content = content.removesuffix(_DOS_END).replace(b"\0", b"")
     return content.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in content else content
 
 
-def _best_match(content: bytes) -> CharsetMatch | None:
-    """The matches are ranked as prose. But valid UTF-8 is no accident, and a table has lines."""
-    matches = from_bytes(content, cp_isolation=_ENCODINGS, threshold=_MESS)
-    return max(matches, key=lambda m: (m.encoding == "utf_8", "\n" in str(m)), default=None)
+def _detect(content: bytes) -> str:
+    """Not by charset_normalizer, which judges a table as prose and misreads some valid UTF-8."""
+    reach = 2**16 if content.isascii() else MAX_BYTES  # a file's only accent may be at its end
+    found = chardet.detect(
+        content, include_encodings=_ENCODINGS, max_bytes=reach, compat_names=False
+    )
+    if found["encoding"] is None:
+        what = f"The file does not hold text: its type is {found['mime_type']}."
+        raise ValueError(f"{what} Save it as CSV or xlsx, or {_name_it()}.")
+    return found["encoding"]
+
+
+def _name_it() -> str:
+    return f"name its encoding, as in {setting('encoding', 'cp1251')}"

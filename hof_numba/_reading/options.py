@@ -40,6 +40,8 @@ class Options:
         if self.separator is not None and len(self.separator) != 1:
             given = setting("separator", self.separator)
             raise ValueError(f"{given} must be one character, 'tab' or 'spaces'.")
+        if self.separator and self.separator in "\x1c\x1d\x1e\x1f":  # ASCII's own separators
+            self.encoding = self.encoding or "utf-8"  # or the file would be taken for binary
         check_integer("skip_rows", self.skip_rows, least=0)
         check_integer("subheader_rows", self.subheader_rows, least=0)
         self.names, self.nominal, self.ignore, markers = (

@@ -12,6 +12,7 @@ from statistics import mode
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 from pyarrow import csv as arrow
 
@@ -77,7 +78,8 @@ def _rows_like(cells: pd.DataFrame, row: list[str]) -> NDArray[np.bool_]:
     is_like = np.full(len(cells), bool(row))
     for j, cell in enumerate(row[: cells.shape[1]]):
         if is_like.any():  # the first column mostly settles it
-            is_like &= (cells[j].str.strip() == cell.strip()).to_numpy(bool)
+            text = pc.ascii_trim_whitespace(pa.array(cells[j]))  # far quicker than Unicode's rules
+            is_like &= np.array(pc.or_(pc.equal(text, cell.strip(" \t")), pc.utf8_is_space(text)))
     return is_like
 
 
