@@ -302,6 +302,17 @@ def test_two_spellings_of_a_value_are_pointed_out(read):
         read(CSV.replace("Oslo", "zürich"))
 
 
+@pytest.mark.parametrize(("form", "unit"), [("{}.5 mm", "mm"), ("-{}°C", "°C"), ("{}km/h", "km/h")])
+def test_a_unit_in_every_cell_is_pointed_out(form, unit, read):
+    with pytest.warns(UserWarning, match=f"'x' has numbers with a unit.*line 2.*move '{unit}'"):
+        assert read(counting(form, 30))["x"][1] == form.format(1)
+
+
+@pytest.mark.parametrize(("form", "n_rows"), [("{} GB", 4), ("{}.jpg", 30), ("room {}", 30)])
+def test_other_text_with_digits_brings_no_warning(form, n_rows, read):
+    assert read(counting(form, n_rows))["x"][1] == form.format(1)
+
+
 def test_several_sheets(read):
     book = workbook(CELLS, CELLS[:4])
     with pytest.warns(UserWarning, match="the first is used"):

@@ -96,6 +96,7 @@ class Column:
             return self._spread(times.to_numpy())
         self._object_to_strays("numbers", meaning.is_number)
         self._object_to_strays("dates", meaning.is_date)
+        self._warn_of_units()
         self._warn_of_spellings()
         return self._text()
 
@@ -182,6 +183,13 @@ class Column:
             raise ValueError(f"{found} {missing}. Or else mend it, or {_way_round()}.")
         if fits.sum() > max(10, (~fits).sum()):
             warn(f"{found} It is read as text. {missing}.")
+
+    def _warn_of_units(self) -> None:
+        """A few sizes such as 64 GB serve as categories, but measurements need cuts."""
+        unit, *others = {re.sub(r"^[-+]?[\d.,]*\d ?", "", str(cell)) for cell in self.cells[:1000]}
+        if len(self.cells) > 10 and not others and re.match(r"°|[^\W_]", unit):
+            found = f"Column {self.name!r} has numbers with a unit, such as {self._where(0)}"
+            warn(f"{found}, and is read as text. To have it cut, move {unit!r} to the header.")
 
     def _warn_of_spellings(self) -> None:
         seen: dict[str, int] = {}
