@@ -50,6 +50,7 @@ def write_stata(path, version):
 WRITERS = {
     "arff": lambda path: path.write_text(ARFF, "utf-8"),
     "windows.arff": lambda path: path.write_text(ARFF, "utf-8-sig", newline="\r\n"),
+    "wrapped.arff": lambda path: path.write_text(ARFF.replace("A ward", "A\n long ward"), "utf-8"),
     "arff.gz": lambda path: path.write_bytes(gzip.compress(ARFF.encode())),
     "parquet": TABLE.to_parquet,
     "sav": lambda path: pyreadstat.write_sav(CODED, path, variable_value_labels=LABELS),

@@ -18,7 +18,8 @@ from .options import Options
 
 SIGNATURE = re.compile(
     rb"(?P<Parquet>PAR1\x15)|(?P<SPSS>\$FL[23]@)|(?P<Stata><stata_dta>|[i-s][\x01\x02]\x01)"
-    rb"|(?P<ARFF>(\xef\xbb\xbf)?(\s|%.*\n)*+(?i:@relation)\s)"
+    # ARFF's opening comments may hold a line that lacks its %.
+    rb"|(?P<ARFF>(\xef\xbb\xbf)?\s*+(%(.*+\n){1,9999}?[ \t]*+)?(?i:@relation)\s)"
 )
 
 
