@@ -39,9 +39,10 @@ class Column:
     def _read_cells(self, raw: Any) -> None:
         codes, distinct = raw.factorize()
         check_size(30 * len(distinct))  # each becomes several Python objects
-        tidied = [meaning.tidy(cell) for cell in distinct.to_numpy(object)]
+        tidied = list(map(meaning.tidy, as_typed := list(distinct.to_numpy(object))))
         is_known = [str(cell).lower() not in self.options.missing for cell in tidied]
         self.cells = list(compress(tidied, is_known))
+        self.is_clean_text = raw.dtype.kind == "U" and self.cells == as_typed
         places = np.where([*is_known, False], np.cumsum([*is_known, 0]) - 1, -1)
         self.codes = places.astype(np.int32)[codes]  # each row's place in `cells`; -1 if missing
         # The cells as numbers, under each decimal mark with which all of them are.
@@ -104,7 +105,10 @@ class Column:
         return pd.api.extensions.take(values, self.codes, allow_fill=True)
 
     def _text(self) -> pd.Series:
-        return pd.Series(self._spread(pd.Index(list(map(str, self.cells))).values))
+        texts = pd.Index(list(map(str, self.cells))).values
+        if self.is_clean_text and texts.dtype != object:  # pandas 3 keeps Arrow's text uncopied
+            return pd.Series(self.grid.cells[self.name].array, dtype=texts.dtype)
+        return pd.Series(self._spread(texts))
 
     def _where(self, place: Any) -> str:
         line = self.grid.cells.index[(self.codes == place).argmax()]

@@ -48,19 +48,24 @@ def as_utf8(content: bytes, encoding: str | None) -> bytes:
     """With line feeds for line ends, and without the marks that some programs add."""
     content = content.removeprefix(codecs.BOM_UTF8)
     found = encoding or _detect(content.removesuffix(_DOS_END))
-    try:
-        text = content.decode(found)
-    except LookupError:
-        raise ValueError(f"{setting('encoding', found)} names no text encoding.") from None
-    except UnicodeError as error:
-        line = content.count(b"\n", 0, getattr(error, "start", 0)) + 1
-        raise ValueError(f"Line {line} is not {found} text. Mend it, or {_name_it()}.") from None
-    if not encoding and found == "cp1252" and not text.isascii():
+    if encoding or found != "ascii":  # which is UTF-8 as it stands
+        content = _recode(content, found)
+    if not encoding and found == "cp1252" and not content.isascii():
         what = "The file is not Unicode, and is read as Windows-1252."
         warn(f"{what} If it looks wrong, {_name_it()}.")
-    content = content if found in ("ascii", "utf-8") else text.removeprefix("\ufeff").encode()
     content = content.removesuffix(_DOS_END).replace(b"\0", b"")
     return content.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in content else content
+
+
+def _recode(content: bytes, encoding: str) -> bytes:
+    try:
+        text = content.decode(encoding)
+    except LookupError:
+        raise ValueError(f"{setting('encoding', encoding)} names no text encoding.") from None
+    except UnicodeError as error:
+        line = content.count(b"\n", 0, getattr(error, "start", 0)) + 1
+        raise ValueError(f"Line {line} is not {encoding} text. Mend it, or {_name_it()}.") from None
+    return content if encoding == "utf-8" else text.removeprefix("\ufeff").encode()
 
 
 def _detect(content: bytes) -> str:

@@ -75,12 +75,17 @@ def _split(content: bytes, separator: str, width: int, first: int) -> pd.DataFra
 
 
 def _rows_like(cells: pd.DataFrame, row: list[str]) -> NDArray[np.bool_]:
+    """Spaces may come before a cell, so only its end is compared: trimming would copy it."""
     is_like = np.full(len(cells), bool(row))
     for j, cell in enumerate(row[: cells.shape[1]]):
         if is_like.any():  # the first column mostly settles it
-            text = pc.ascii_trim_whitespace(pa.array(cells[j]))  # far quicker than Unicode's rules
-            is_like &= np.array(pc.or_(pc.equal(text, cell.strip(" \t")), pc.utf8_is_space(text)))
+            column = pa.array(cells[j])
+            is_like &= np.array(pc.ends_with(column, cell) if cell else _is_blank(column))
     return is_like
+
+
+def _is_blank(column: pa.Array) -> pa.Array:
+    return pc.or_(pc.equal(column, ""), pc.utf8_is_space(column))
 
 
 def _sniff(text: str) -> str:
