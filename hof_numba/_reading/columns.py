@@ -39,7 +39,8 @@ class Column:
     def _read_cells(self, raw: Any) -> None:
         codes, distinct = raw.factorize()
         check_size(30 * len(distinct))  # each becomes several Python objects
-        tidied = list(map(meaning.tidy, as_typed := list(distinct.to_numpy(object))))
+        as_typed = list(distinct.to_numpy(object))
+        tidied = [meaning.tidy(cell) for cell in as_typed]
         is_known = [str(cell).lower() not in self.options.missing for cell in tidied]
         self.cells = list(compress(tidied, is_known))
         self.is_clean_text = raw.dtype.kind == "U" and self.cells == as_typed

@@ -52,9 +52,12 @@ def _split_if_plain(content: bytes, separator: str, layout: Layout) -> pd.DataFr
         is_in_step = cells.index[-1] == content.count(b"\n", 0, -1) + 1
         if not is_in_step or content.count(b'"') % 2 or re.search(quote_in_a_cell, content):
             return None
-    if (separator == " " and b"\t" in content) or _rows_like(cells, layout.header).any():
+    # Spaces may come before a cell, so only its end is compared: trimming would copy it.
+    if layout.header and _all_of(map(pc.ends_with, _arrays(cells), layout.header)).any():
         return None
-    is_blank = _rows_like(cells, [""] * layout.width)
+    if separator == " " and b"\t" in content:
+        return None
+    is_blank = _all_of(pc.or_(pc.equal(c, ""), pc.utf8_is_space(c)) for c in _arrays(cells))
     return cells[~is_blank] if is_blank.any() else cells
 
 
@@ -74,18 +77,17 @@ def _split(content: bytes, separator: str, width: int, first: int) -> pd.DataFra
     return cells.set_axis(range(first, first + len(cells)))
 
 
-def _rows_like(cells: pd.DataFrame, row: list[str]) -> NDArray[np.bool_]:
-    """Spaces may come before a cell, so only its end is compared: trimming would copy it."""
-    is_like = np.full(len(cells), bool(row))
-    for j, cell in enumerate(row[: cells.shape[1]]):
-        if is_like.any():  # the first column mostly settles it
-            column = pa.array(cells[j])
-            is_like &= np.array(pc.ends_with(column, cell) if cell else _is_blank(column))
-    return is_like
+def _arrays(cells: pd.DataFrame) -> Iterator[pa.Array]:
+    return (pa.array(cells[j]) for j in cells)
 
 
-def _is_blank(column: pa.Array) -> pa.Array:
-    return pc.or_(pc.equal(column, ""), pc.utf8_is_space(column))
+def _all_of(masks: Iterator[pa.Array]) -> NDArray[np.bool_]:
+    """The rows where every mask is true. The first mask mostly settles it."""
+    rows = np.array(True)
+    for mask in masks:
+        if not (rows := rows & np.array(mask)).any():
+            break
+    return rows
 
 
 def _sniff(text: str) -> str:
