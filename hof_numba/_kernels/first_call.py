@@ -1,7 +1,6 @@
 """A kernel's first call loads or compiles it. That wait is announced, costs no part of a time
 limit, and can be ended with Ctrl-C."""
 
-import functools
 import gc
 import signal
 import sys
@@ -11,6 +10,7 @@ from contextlib import AbstractContextManager, ExitStack, contextmanager
 from typing import Any
 
 from numba.core import event
+from numba.core.compiler_lock import global_compiler_lock
 
 from .._jupyter import in_jupyter, wants_still_output
 
@@ -89,13 +89,20 @@ def waiting_for_a_kernel() -> Iterator[None]:
     with _ctrl_c.held_back(), ExitStack() as stack:
         for context in WHILE_WAITING:
             stack.enter_context(context())
+        with global_compiler_lock, _garbage_kept():
+            yield
+
+
+@contextmanager
+def _garbage_kept() -> Iterator[None]:
+    """Numba makes so many objects that Python would spend a fifth of the wait on going through
+    them again and again. This goes through them once, before the clock runs again."""
+    if not gc.isenabled():
         yield
-        _collect_garbage_once()
-
-
-@functools.cache
-def _collect_garbage_once() -> None:
-    """Starting Numba makes so many objects that Python would soon pause for a tenth of a second
-    to go through them, with the clock running again."""
-    if gc.isenabled():
-        gc.collect()
+        return
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
+        gc.collect(1)

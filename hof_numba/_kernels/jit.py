@@ -10,6 +10,7 @@ import numba
 from numba.core.types.misc import unliteral
 
 from .cache import KernelCache
+from .compiler import HelperCompiler, KernelCompiler
 from .first_call import waiting_for_a_kernel
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -20,7 +21,7 @@ _SOURCES = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.g
 _SOURCES_DIGEST = hashlib.sha256(_SOURCES).hexdigest()[:8]
 
 
-def _jit(function: Function, **options: bool) -> Function:
+def _jit(function: Function, **options: Any) -> Function:
     compiled = numba.njit(error_model="numpy", no_cfunc_wrapper=True, **options)(function)
     if JIT_IS_OFF:
         return compiled
@@ -30,7 +31,7 @@ def _jit(function: Function, **options: bool) -> Function:
     return compiled
 
 
-def _compile(function: Function, **options: bool) -> Function:
+def _compile(function: Function, **options: Any) -> Function:
     # Numba names a cache file after the function and watches that function's file alone.
     # With the digest in the name, an edit to a helper in another file is noticed too.
     function.__qualname__ += f"_{_SOURCES_DIGEST}"
@@ -48,17 +49,29 @@ def kernel(function: Function) -> Function:
     Numba's runtime is left out. A kernel then cannot allocate, and in return counts no
     references, for which threads that share an array would contend.
     """
-    return _compile(function, _nrt=False)
+    compiled: Any = _compile(function, pipeline_class=KernelCompiler, _nrt=False)
+    if not JIT_IS_OFF:
+        # Another kernel that calls this one takes its source, and so needs no machine code of it.
+        inner: Any = subroutine(function)
+        compiled.get_call_template = inner.get_call_template
+        compiled.get_overload = inner.get_overload
+    return compiled
 
 
 def helper(function: Function) -> Function:
     """Compile a few lines that kernels call in their loops, and Python never does."""
-    return _jit(function, forceinline=True, no_cpython_wrapper=True, _nrt=False)
+    return _jit(
+        function,
+        forceinline=True,
+        pipeline_class=HelperCompiler,
+        no_cpython_wrapper=True,
+        _nrt=False,
+    )
 
 
 def subroutine(function: Function) -> Function:
     """Like `helper`, for a longer step, which is not worth copying into its callers."""
-    return _jit(function, no_cpython_wrapper=True, _nrt=False)
+    return _jit(function, pipeline_class=HelperCompiler, no_cpython_wrapper=True, _nrt=False)
 
 
 def parallel_kernel(function: Function) -> Function:
