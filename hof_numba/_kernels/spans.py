@@ -52,30 +52,39 @@ class Spans(NamedTuple):
 
 
 @helper
-def _join_vectors(is_xor: bool, a: Words, b: Words, w: int) -> tuple[Words, Words]:
-    a_sure, a_possible = load(a[SURE], w), load(a[POSSIBLE], w)
-    b_sure, b_possible = load(b[SURE], w), load(b[POSSIBLE], w)
-    if is_xor:
-        undecided = (a_sure ^ a_possible) | (b_sure ^ b_possible)
-        possible = (a_sure ^ b_sure) | undecided
+def load_rows(rows: Words, w: int) -> tuple[Words, Words]:
+    """One vector of a span's sure rows, and one of its possible rows."""
+    return load(rows[SURE], w), load(rows[POSSIBLE], w)
+
+
+@helper
+def store_rows(rows: Words, w: int, vectors: tuple[Words, Words]) -> None:
+    store(rows[SURE], w, vectors[SURE])
+    store(rows[POSSIBLE], w, vectors[POSSIBLE])
+
+
+@helper
+def join_vectors(
+    table: SpanTable, a: tuple[Words, Words], b: tuple[Words, Words]
+) -> tuple[Words, Words]:
+    """The rows of the AND, or the XOR, of two spans."""
+    if table.join == AS_XOR:
+        undecided = (a[SURE] ^ a[POSSIBLE]) | (b[SURE] ^ b[POSSIBLE])
+        possible = (a[SURE] ^ b[SURE]) | undecided
         return possible ^ undecided, possible
-    return a_sure & b_sure, a_possible & b_possible
+    return a[SURE] & b[SURE], a[POSSIBLE] & b[POSSIBLE]
 
 
 @helper
 def join(table: SpanTable, out: Words, a: Words, b: Words) -> None:
-    """The rows of the AND, or the XOR, of two spans."""
     for w in range(0, out.shape[1], VECTOR_WORDS):
-        sure, possible = _join_vectors(table.join == AS_XOR, a, b, w)
-        store(out[SURE], w, sure)
-        store(out[POSSIBLE], w, possible)
+        store_rows(out, w, join_vectors(table, load_rows(a, w), load_rows(b, w)))
 
 
 @helper
 def copy_rows(out: Words, rows: Words) -> None:
     for w in range(0, out.shape[1], VECTOR_WORDS):
-        store(out[SURE], w, load(rows[SURE], w))
-        store(out[POSSIBLE], w, load(rows[POSSIBLE], w))
+        store_rows(out, w, load_rows(rows, w))
 
 
 @helper
@@ -92,36 +101,47 @@ def _words_of(table: SpanTable, side: int) -> tuple[int, int]:
 
 
 @helper
+def work_to_weigh(table: SpanTable) -> int:
+    return 8 + table.planes.shape[1] // VECTOR_WORDS * max(1, len(table.weight_digits))
+
+
+@helper
+def _weigh(table: SpanTable, rows: Words, w: int) -> Integers:
+    """The weight of one vector of rows, in lanes that are still to be added up."""
+    digits = table.weight_digits
+    if len(digits) == 0:
+        return popcount(rows)
+    total = spread(0, table.chains)
+    for digit in range(len(digits) - 1, -1, -1):
+        total += total + popcount(rows & load(digits[digit], w))
+    return total
+
+
+@helper
 def weigh_both(table: SpanTable, a: Words, b: Words, side: int) -> int:
     """The weight of one class's rows that are in both of two sets."""
-    (start, stop), digits = _words_of(table, side), table.weight_digits
-    total = spread(0, table.chains)
-    if len(digits) == 0:
-        for w in range(start, stop, VECTOR_WORDS):
-            total += popcount(load(a, w) & load(b, w))
-    for digit in range(len(digits) - 1, -1, -1):
-        total += total
-        for w in range(start, stop, VECTOR_WORDS):
-            total += popcount(load(a, w) & load(b, w) & load(digits[digit], w))
+    (start, stop), total = _words_of(table, side), spread(0, table.chains)
+    for w in range(start, stop, VECTOR_WORDS):
+        total += _weigh(table, load(a, w) & load(b, w), w)
+    return lane_sum(total) * table.units[side]
+
+
+@helper
+def weigh_xor(table: SpanTable, a: Words, b: Words, side: int) -> int:
+    (start, stop), total = _words_of(table, side), spread(0, table.chains)
+    for w in range(start, stop, VECTOR_WORDS):
+        total += _weigh(table, load(a, w) ^ load(b, w), w)
     return lane_sum(total) * table.units[side]
 
 
 @helper
 def weigh_join(table: SpanTable, a: Words, b: Words, side: int) -> tuple[int, int]:
     """The weights of one class's sure and possible rows in the join of two spans."""
-    (start, stop), digits = _words_of(table, side), table.weight_digits
-    is_xor = table.join == AS_XOR
+    start, stop = _words_of(table, side)
     least = most = spread(0, table.chains)
-    if len(digits) == 0:
-        for w in range(start, stop, VECTOR_WORDS):
-            sure, possible = _join_vectors(is_xor, a, b, w)
-            least, most = least + popcount(sure), most + popcount(possible)
-    for digit in range(len(digits) - 1, -1, -1):
-        least, most = least + least, most + most
-        for w in range(start, stop, VECTOR_WORDS):
-            sure, possible = _join_vectors(is_xor, a, b, w)
-            plane = load(digits[digit], w)
-            least, most = least + popcount(sure & plane), most + popcount(possible & plane)
+    for w in range(start, stop, VECTOR_WORDS):
+        sure, possible = join_vectors(table, load_rows(a, w), load_rows(b, w))
+        least, most = least + _weigh(table, sure, w), most + _weigh(table, possible, w)
     return lane_sum(least) * table.units[side], lane_sum(most) * table.units[side]
 
 
@@ -130,8 +150,8 @@ def undecided_in_both(table: SpanTable, a: Words, b: Words) -> int:
     """How many rows two spans both leave undecided."""
     total = spread(0, table.chains)
     for w in range(0, a.shape[1], VECTOR_WORDS):
-        in_a = load(a[SURE], w) ^ load(a[POSSIBLE], w)
-        total += popcount(in_a & (load(b[SURE], w) ^ load(b[POSSIBLE], w)))
+        (a_sure, a_possible), (b_sure, b_possible) = load_rows(a, w), load_rows(b, w)
+        total += popcount((a_sure ^ a_possible) & (b_sure ^ b_possible))
     return lane_sum(total)
 
 
@@ -147,6 +167,26 @@ def as_true_and_false(table: SpanTable, gain: int, loss: int) -> tuple[int, int]
 def could_matter(table: SpanTable, staircase: Staircase, most_gain: int, least_loss: int) -> bool:
     most_true, least_false = as_true_and_false(table, most_gain, max(0, least_loss))
     return room(staircase, most_true, least_false) >= 0
+
+
+@helper
+def room_within(
+    table: SpanTable,
+    staircase: Staircase,
+    gains: tuple[int, int],
+    losses: tuple[int, int],
+    with_inverse: bool,
+) -> int:
+    """The room of a rule whose gain and loss lie within these bounds, or that of its inverse."""
+    total = table.totals[0] + table.totals[1]
+    most_inside, most_outside = gains[1] + losses[1], total - gains[0] - losses[0]
+    plain = inverse = -1
+    if (most_outside if table.join == AS_OR else most_inside) >= staircase.least_flagged:
+        most_true, least_false = as_true_and_false(table, gains[1], losses[0])
+        plain = room(staircase, most_true, least_false)
+    if with_inverse and most_outside >= staircase.least_flagged:
+        inverse = room(staircase, table.totals[0] - gains[0], table.totals[1] - losses[1])
+    return max(plain, inverse)
 
 
 @helper
@@ -166,13 +206,12 @@ def halve(table: SpanTable, spans: Spans, source: int, half: int, place: int) ->
     flips, as_true = spread(-half, plane), table.chains[chain, DECIDES_AS + half]
     width = spread(0, numbers)
     for w in range(0, len(plane), VECTOR_WORDS):
-        sure, possible = load(rows[SURE], w), load(rows[POSSIBLE], w)
+        sure, possible = load_rows(rows, w)
         decided = (sure ^ possible) & (load(plane, w) ^ flips)
         sure, possible = (sure ^ decided, possible) if as_true else (sure, possible ^ decided)
         if first == last:  # with = and !=, the rows of the value itself go the other way
             sure = possible = sure if as_true else possible
-        store(out[SURE], w, sure)
-        store(out[POSSIBLE], w, possible)
+        store_rows(out, w, (sure, possible))
         width += popcount(sure ^ possible)
     numbers[place, WIDTH] = lane_sum(width)
 

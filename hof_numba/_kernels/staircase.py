@@ -13,7 +13,8 @@ from .jit import helper
 class Staircase(NamedTuple):
     """A rule must pass three tests. `tp` and `fp` are its weights of true and false positives."""
 
-    # fp <= most_false[tp >> shift]. A step may be too generous, but never too strict.
+    # fp <= most_false[tp >> shift]. A step may be too generous, but never too strict. The steps
+    # allow for the known rules too, so with a shift of 0 the second test is not needed.
     most_false: Integers
     shift: int
     # No known rule has as much tp with as little fp. Both arrays rise, and end in spare places
@@ -29,7 +30,7 @@ def room(staircase: Staircase, most_true: int, least_false: int) -> int:
     """How many more false positives such a rule could afford. Below 0, it cannot matter."""
     least_false = max(least_false, staircase.least_flagged - most_true)
     allowed = staircase.most_false[most_true >> staircase.shift]
-    if least_false <= allowed:
+    if staircase.shift and least_false <= allowed:
         allowed = min(allowed, staircase.known_false[_place(staircase, most_true)] - 1)
     return allowed - least_false
 
@@ -45,6 +46,10 @@ def add_known(staircase: Staircase, true: int, false: int) -> None:
     while place > 0 and known_false[place - 1] > false:
         place -= 1
         known_false[place] = false
+    step = ((true + 1) >> staircase.shift) - 1  # the last with no more true positives
+    while step >= 0 and staircase.most_false[step] >= false:
+        staircase.most_false[step] = false - 1
+        step -= 1
 
 
 @helper

@@ -58,16 +58,20 @@ def pack_columns(rows: Words, n_columns: int, signed_weights: Integers) -> Bitse
 def interleave(bitsets: Bitsets, sequence: Integers) -> Interleaved:
     """The columns in that sequence."""
     weights = np.where(bitsets.everyone, bitsets.weights, 0)
-    blocks = aligned_empty(
-        (-(-len(sequence) // VECTOR_WORDS), len(weights), VECTOR_WORDS), np.uint64
-    )
-    blocks[-1:] = 0
-    for lane in range(VECTOR_WORDS):
-        its_columns = bitsets.columns[sequence[lane::VECTOR_WORDS]]
-        blocks[: len(its_columns), :, lane] = its_columns
     edges = [0, *np.flatnonzero(weights[1:] != weights[:-1]) + 1, len(weights)]
     runs = [(start, stop, weights[start]) for start, stop in pairwise(edges) if weights[start]]
-    return Interleaved(blocks.reshape(len(blocks), len(weights) * VECTOR_WORDS), np.array(runs))
+    return Interleaved(in_blocks(bitsets.columns, sequence), np.array(runs))
+
+
+def in_blocks(sets: Words, sequence: Integers) -> Words:
+    """A line for each eight sets of that sequence, in which a vector holds one word of each."""
+    n_blocks, n_words = -(-len(sequence) // VECTOR_WORDS), sets.shape[1]
+    blocks = aligned_empty((n_blocks, n_words, VECTOR_WORDS), np.uint64)
+    blocks[-1:] = 0
+    for lane in range(VECTOR_WORDS):
+        its_sets = sets[sequence[lane::VECTOR_WORDS]]
+        blocks[: len(its_sets), :, lane] = its_sets
+    return blocks.reshape(n_blocks, n_words * VECTOR_WORDS)
 
 
 def _group(weights: Integers) -> _Groups:

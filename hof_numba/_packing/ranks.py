@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from .._inputs import MISSING
 from .._kernels.bitsets import VECTOR_WORDS, Integers, Words
-from .rows import transposed
+from .._kernels.vectors import aligned_empty
 
 _ROWS_IN_A_VECTOR = 64 * VECTOR_WORDS
 
@@ -21,6 +21,7 @@ class RowOrder:
             for rows in classes
         )
         self._picks = np.concatenate([first, second])
+        self._fillers = np.flatnonzero(self._picks < 0)
         self.n_words, self.first_word_of_second = len(self._picks) // 64, len(first) // 64
         self.everyone = as_set(self._picks >= 0)
 
@@ -33,17 +34,26 @@ class RowOrder:
         )
         weights //= np.where(signed_weights > 0, *self.units)
         largest = int(weights.max())
-        self.weight_digits = self.planes(weights, largest.bit_length() if largest > 1 else 0)
+        n_digits = largest.bit_length() if largest > 1 else 0
+        self.weight_digits = aligned_empty((n_digits, self.n_words), np.uint64)
+        write_planes(self.weight_digits, self.arranged(weights))
+        self.weight_digits &= self.everyone
 
     def arranged(self, ranks: NDArray) -> NDArray:
         """A rank for each place. The places that only fill a vector count as missing."""
-        return np.append(ranks, ranks.dtype.type(MISSING))[self._picks]
-
-    def planes(self, numbers: NDArray, n_digits: int) -> Words:
-        """For each of the lowest binary digits, the set of rows whose number has it."""
-        return transposed(numbers.astype(np.int64).view(np.uint64)[:, None], self._picks, n_digits)
+        in_place = ranks.take(self._picks)
+        in_place[self._fillers] = MISSING
+        return in_place
 
 
-def as_set(is_member: NDArray[np.bool_]) -> Words:
-    """From a bool for each place of a `RowOrder`."""
+def write_planes(out: Words, numbers: NDArray) -> None:
+    """For each of the lowest binary digits, the set of the places whose number has it."""
+    for digit in range(len(out)):
+        if digit % 8 == 0:
+            octets = np.ascontiguousarray(numbers.view(np.uint8)[digit // 8 :: numbers.itemsize])
+        out[digit] = as_set(octets & (1 << digit % 8))
+
+
+def as_set(is_member: NDArray) -> Words:
+    """From a truth value for each place of a `RowOrder`."""
     return np.packbits(is_member, bitorder="little").view(np.uint64)

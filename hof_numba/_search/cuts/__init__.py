@@ -8,5 +8,5 @@ To follow one call, read these in turn:
 4. `incumbents` keeps the best rules that are reported.
 5. `features` words the winners, with the numbers that `short_cuts` chooses.
 
-`layout` packs the table for the kernels, which are in `_kernels/spans.py` and `span_search.py`.
+`layout` packs the table for the kernels, which start at `_kernels/spans.py` and `span_search.py`.
 """

@@ -8,7 +8,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from ..._inputs import MISSING, is_ordered, label_codes
+from ..._inputs import MISSING, holds_plain_numbers, is_ordered, label_codes
+from ..._packing.sorted_numbers import SortedNumbers
 from ..._rules import kinds
 from ..._rules.condition import as_numbers
 
@@ -29,6 +30,11 @@ class RankedColumn:
 
     @classmethod
     def of(cls, position: int, name: Hashable, column: pd.Series) -> "RankedColumn":
+        """An array will do for plain numbers."""
+        if holds_plain_numbers(column):
+            numbers = SortedNumbers.of(np.asarray(column))
+            ranks = _shortest(numbers.ranks, len(numbers.levels))
+            return cls(position, name, kinds.NUMBERS, ranks, numbers.levels, True)
         is_filled = column.notna().to_numpy()
         filled = column if is_filled.all() else column[is_filled]
         kind = kinds.kind_of(filled)
@@ -42,7 +48,7 @@ class RankedColumn:
                 f"Column {name!r} has cells that cannot be compared ({error}). "
                 "Each argument must be a string or a number, a date, or missing."
             ) from None
-        ranks = np.full(len(column), MISSING, np.min_scalar_type(-len(values) - 1))
+        ranks = _shortest(np.full(len(column), MISSING), len(values))
         ranks[is_filled] = places
         levels = tuple(column.cat.categories.tolist()) if is_ordered(column) else ()
         return cls(position, name, kind, ranks, values, is_quantity or bool(levels), levels)
@@ -50,6 +56,10 @@ class RankedColumn:
     @property
     def n_ranks(self) -> int:
         return len(self.values if self.last_of_rank is None else self.last_of_rank)
+
+    @property
+    def n_filled(self) -> int:
+        return int(np.count_nonzero(self.ranks != MISSING))
 
     def with_quantile_cuts(self, n_cuts: int, weights: NDArray) -> "RankedColumn":
         """Keep the cuts that part the weight most nearly into `n_cuts + 1` equal shares."""
@@ -66,7 +76,7 @@ class RankedColumn:
     def chains(self) -> list["Chain"]:
         """One of each pair of opposite chains. No condition is the same in every row."""
         last, chains = self.n_ranks - 1, []
-        has_gaps = bool((self.ranks == MISSING).any())
+        has_gaps = self.n_filled < len(self.ranks)
         if self.is_ordered and last > 0:
             chains.append(Chain(self, ">", 0, last - 1, not has_gaps))
         if last == 2 == len(self.values) - 1 if self.is_ordered else last == 1:
@@ -76,6 +86,10 @@ class RankedColumn:
         if has_gaps and last >= 0:
             chains.append(Chain(self, "is missing", 0, 0, True))
         return chains
+
+
+def _shortest(ranks: NDArray, n_values: int) -> NDArray:
+    return ranks.astype(np.min_scalar_type(-n_values - 1))
 
 
 def _rank_quantities(values: pd.Series, kind: str) -> tuple[NDArray, Sequence[Any]]:

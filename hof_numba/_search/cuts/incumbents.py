@@ -69,19 +69,23 @@ class Incumbents:
     def staircase(self, order: int) -> Staircase:
         """What a rule of this order must pass. It has no spare places yet."""
         if order not in self._staircases:
-            known = np.array([rule[:2] for rule in self.front(order)], np.int64).reshape(-1, 2)
-            curve, least_flagged = self._level_curve(order), self.objective.least_flagged
-            self._staircases[order] = Staircase(*curve, known[:, 0], known[:, 1], least_flagged)
+            objective, front = self.objective, self.front(order)
+            true, false = np.array([rule[:2] for rule in front], np.int64).reshape(-1, 2).T
+            unbeaten = np.append(false - 1, objective.negative)[
+                true.searchsorted(objective.most_true)
+            ]
+            most_false = np.minimum(self._level_curve(order), unbeaten)
+            self._staircases[order] = Staircase(
+                most_false, objective.shift, true, false, objective.least_flagged
+            )
         return self._staircases[order]
 
-    def _level_curve(self, order: int) -> tuple[Integers, int]:
-        return np.array([self.objective.negative]), self.objective.positive.bit_length()
+    def _level_curve(self, order: int) -> Integers | int:
+        return self.objective.negative
 
     def could_gain_from(self, order: int) -> bool:
         """Whether even a perfect rule of this order would matter."""
-        staircase, perfect = self.staircase(order), (self.objective.positive, 0)
-        is_known = perfect in zip(staircase.known_true, staircase.known_false, strict=True)
-        return staircase.most_false[-1] >= 0 and not is_known
+        return self.staircase(order).most_false[-1] >= 0
 
     def status(self) -> str:
         return f"{sum(rule.order > 0 for rule in self.front()):,} rules so far"
@@ -95,7 +99,7 @@ class BestRule(Incumbents):
     def __init__(self, objective: Objective) -> None:
         super().__init__(objective)
         self._merit = -math.inf
-        self._curves: dict[int, tuple[Integers, int]] = {}
+        self._curves: dict[int, Integers] = {}
 
     def add(self, rules: list[Found]) -> None:
         super().add(rules)
@@ -113,7 +117,7 @@ class BestRule(Incumbents):
         wins_a_tie = (rule.order, -rule.true, rule.false) < (best.order, -best.true, best.false)
         return wins_a_tie and not is_above(self._merit, merit)
 
-    def _level_curve(self, order: int) -> tuple[Integers, int]:
+    def _level_curve(self, order: int) -> Integers:
         wins_ties = self.best is None or order <= self.best.order
         margin = margin_around(self._merit)
 

@@ -1,15 +1,16 @@
 """From chains of conditions to the arrays that the kernels read. See `_kernels/spans.py`."""
 
 from collections.abc import Sequence
+from itertools import groupby
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..._inputs import MISSING
 from ..._kernels.bitsets import Integers, Words
-from ..._kernels.spans import AS_AND, AS_CHECKLIST, AS_OR, AS_XOR, Spans, SpanTable
+from ..._kernels.spans import AS_AND, AS_CHECKLIST, AS_OR, AS_XOR, POSSIBLE, SURE, Spans, SpanTable
 from ..._kernels.vectors import aligned_empty
-from ..._packing.ranks import RowOrder, as_set
+from ..._packing.ranks import RowOrder, as_set, write_planes
 from ..._rules.family import AND, CHECKLIST, OR, XOR, Family
 from ..._runtime.memory import check_fits
 from ..._spelling import option
@@ -47,24 +48,32 @@ class Layout:
     def __init__(
         self, chains: Sequence[Chain], signed_weights: Integers, family: Family, join: int
     ) -> None:
-        """`chains` has one of each opposite pair. Rows that weigh 0 are left out."""
+        """`chains` has one of each opposite pair, column by column.
+
+        Rows that weigh 0 are left out.
+        """
         self.join, self._family = join, family
         self.chains = [form for chain in chains for form in self._forms(chain)]
         order = RowOrder(-signed_weights if self.join == AS_OR else signed_weights)
         self.everyone = order.everyone
 
         columns = list(dict.fromkeys(chain.column for chain in chains))
-        n_planes = [_n_digits(column) * (1 + column.is_ordered) for column in columns]
-        n_sets = sum(n_planes) + 2 * sum(self._most_spans(chain) + 2 for chain in self.chains)
+        n_planes = sum(_n_digits(column) * (1 + column.is_ordered) for column in columns)
+        most_spans = [self._most_spans(chain) for chain in self.chains]
+        n_sets = n_planes + 2 * sum(most_spans) + 4 * len(most_spans)
         remedy = f"Keep fewer rows or columns, or set a number of {option('cuts')}."
         n_layouts = len(members_of(family, 3))  # a search keeps one for each of its joins
         check_fits(8 * order.n_words * n_sets * n_layouts, "This search", remedy)
 
-        planes = aligned_empty((sum(n_planes), order.n_words), np.uint64)
-        first_plane = dict(zip(columns, np.cumsum([0, *n_planes[:-1]]).tolist(), strict=True))
-        for column, start in first_plane.items():
-            _write_planes(planes[start:], column, order)
-        numbers = [self._numbers(i, c, first_plane[c.column]) for i, c in enumerate(self.chains)]
+        planes = aligned_empty((n_planes, order.n_words), np.uint64)
+        rows = aligned_empty((len(self.chains), 2, order.n_words), np.uint64)
+        numbers, n_written = [], 0
+        for column, its_chains in groupby(enumerate(self.chains), lambda pair: pair[1].column):
+            ranks = order.arranged(column.ranks)
+            starts, n_written = _write_planes(planes, n_written, column, ranks)
+            for place, chain in its_chains:
+                rows[place, SURE], rows[place, POSSIBLE] = _sure_and_possible(chain, ranks)
+                numbers.append((*starts, *self._numbers(place, chain), most_spans[place]))
         self.table = SpanTable(
             self.join,
             0,
@@ -75,7 +84,7 @@ class Layout:
             order.units,
             order.totals,
         )
-        self.whole_chains = self._as_spans(order)
+        self.whole_chains = self._as_spans(rows)
 
     def place_of(self, chain: Chain) -> int:
         return self.chains.index(chain if chain in self.chains else chain.opposite())
@@ -96,26 +105,21 @@ class Layout:
             most = by_join.get(self.join, _SPANS_OF_CUTS)
         return min(most, chain.last - chain.first + 1)
 
-    def _numbers(self, place: int, chain: Chain, first_plane: int) -> tuple[int, ...]:
-        """In the order that `_kernels/spans.py` gives."""
-        column = chain.column
-        planes = first_plane, first_plane + _n_digits(column) * column.is_ordered
-        decides_as = (b ^ (self.join == AS_OR) for b in _DECIDES_AS.get(chain.operator, (0, 0)))
-        group = column.position
+    def _numbers(self, place: int, chain: Chain) -> tuple[int, ...]:
+        """From DECIDES_AS to HAS_OPPOSITE, in the order that `_kernels/spans.py` gives."""
+        lower, upper = _DECIDES_AS.get(chain.operator, (0, 0))
+        group, flip = chain.column.position, self.join == AS_OR
         if self._family.may_repeat_a_column:
             group = -1 if self._may_repeat(chain) else place
-        return *planes, *decides_as, group, chain.opposite_is_negation, self._most_spans(chain)
+        return lower ^ flip, upper ^ flip, group, chain.opposite_is_negation
 
-    def _as_spans(self, order: RowOrder) -> Spans:
-        rows = aligned_empty((len(self.chains), 2, order.n_words), np.uint64)
-        column, ranks = None, np.empty(0)
-        for place, chain in enumerate(self.chains):
-            if chain.column is not column:
-                column, ranks = chain.column, order.arranged(chain.column.ranks)
-            sure, possible = map(as_set, _sure_and_possible(chain, ranks))
-            rows[place] = (~possible, ~sure) if self.join == AS_OR else (sure, possible)
-        rows &= order.everyone
-        widths = np.bitwise_count(rows[:, 0] ^ rows[:, 1]).sum(axis=1).tolist()
+    def _as_spans(self, rows: Words) -> Spans:
+        """From the sure and possible rows of each chain, which it may write over."""
+        if self.join == AS_OR:
+            for sets in rows:
+                sets[:] = ~sets[::-1]
+        rows &= self.everyone
+        widths = np.bitwise_count(rows[:, SURE] ^ rows[:, POSSIBLE]).sum(axis=1).tolist()
         numbers = [(i, chain.first, chain.last, widths[i]) for i, chain in enumerate(self.chains)]
         return Spans(np.array(numbers, np.int64), rows)
 
@@ -125,17 +129,24 @@ def _n_digits(column: RankedColumn) -> int:
     return max(0, column.n_ranks - 1 - column.is_ordered).bit_length()
 
 
-def _write_planes(out: Words, column: RankedColumn, order: RowOrder) -> None:
-    """A row of rank k lies between cuts k - 1 and k, so cuts need the digits of both numbers."""
-    n_digits, ranks = _n_digits(column), column.ranks.astype(np.int64)
-    if column.is_ordered:
-        ranks = (ranks & ((1 << n_digits) - 1)) | (ranks - 1) << n_digits
-        n_digits *= 2
-    out[:n_digits] = order.planes(ranks, n_digits)
+def _write_planes(
+    out: Words, start: int, column: RankedColumn, ranks: NDArray
+) -> tuple[tuple[int, int], int]:
+    """Return where the planes begin for a lower half and for an upper, and where they end."""
+    stop = start + _n_digits(column)
+    write_planes(out[start:stop], ranks)
+    if not column.is_ordered:
+        return (start, start), stop
+    # A row of rank k lies between cuts k - 1 and k, so cuts need the digits of both numbers.
+    write_planes(out[stop : 2 * stop - start], ranks - 1)
+    return (start, stop), 2 * stop - start
 
 
-def _sure_and_possible(chain: Chain, ranks: NDArray) -> tuple[NDArray, NDArray]:
+def _sure_and_possible(chain: Chain, ranks: NDArray) -> tuple[Words | int, Words]:
     if chain.first < chain.last and not chain.column.is_ordered:
-        return np.zeros(len(ranks), bool), ranks != MISSING
-    at_first, at_last = chain.is_true(chain.first, ranks), chain.is_true(chain.last, ranks)
+        return 0, as_set(ranks != MISSING)
+    at_first = as_set(chain.is_true(chain.first, ranks))
+    if chain.first == chain.last:
+        return at_first, at_first
+    at_last = as_set(chain.is_true(chain.last, ranks))
     return at_first & at_last, at_first | at_last

@@ -68,22 +68,31 @@ class Objective:
         allowed = [score for counts, score in scores.items() if self.allows(*counts)]
         return max(allowed, default=min(scores.values()))
 
-    def level_curve(self, is_wanted: Callable[[Any, Any], NDArray]) -> tuple[Integers, int]:
-        """For each step of true positives, the most false ones that are wanted; and the shift.
+    @property
+    def shift(self) -> int:
+        """A step of the staircase is 2^shift true positives wide."""
+        most_steps = max(_USUAL_STEPS, self.n_rows // _MOST_ROWS_FOR_A_STEP)
+        return (self.positive // most_steps).bit_length()
+
+    @property
+    def most_true(self) -> Integers:
+        """For each step."""
+        steps = np.arange((self.positive >> self.shift) + 1)
+        return np.minimum(((steps + 1) << self.shift) - 1, self.positive)
+
+    def level_curve(self, is_wanted: Callable[[Any, Any], NDArray]) -> Integers:
+        """For each step of true positives, the most false ones that are wanted.
 
         `is_wanted` must hold for more true and fewer false positives too, so bisection finds it.
         """
-        most_steps = max(_USUAL_STEPS, self.n_rows // _MOST_ROWS_FOR_A_STEP)
-        shift = (self.positive // most_steps).bit_length()
-        steps = np.arange((self.positive >> shift) + 1)
-        true = np.minimum(((steps + 1) << shift) - 1, self.positive)
+        true = self.most_true
         wanted, unwanted = np.full(len(true), -1), np.full(len(true), self.negative + 1)
         for _ in range(min(_MOST_HALVINGS, (self.negative + 1).bit_length())):
             middle = np.maximum(0, (wanted + unwanted) >> 1)
             holds = is_wanted(true, middle)
             wanted, unwanted = np.where(holds, middle, wanted), np.where(holds, unwanted, middle)
         most_false = np.where(is_wanted(true, 0 * true) | (wanted >= 0), unwanted - 1, -1)
-        return np.maximum.accumulate(most_false), shift
+        return np.maximum.accumulate(most_false)
 
     def check_is_monotone(self) -> None:
         """A score that rewards a mistake would be searched wrongly, and called proved."""

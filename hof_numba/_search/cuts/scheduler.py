@@ -1,6 +1,6 @@
 """The scheduler of a search over every cut, whose cutoff is the staircase of its incumbents."""
 
-from ..._kernels.span_search import CONDITIONS, FALSE, INVERTED, TRUE
+from ..._kernels.span_halves import CONDITIONS, FALSE, INVERTED, TRUE
 from ..._runtime.clock import Deadline
 from ..._runtime.progress import Progress
 from ..options import Options

@@ -5,11 +5,26 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..._kernels.bitsets import Integers
-from ..._kernels.span_search import CONDITIONS, Halves, Path, Picks, walk_spans
-from ..._kernels.spans import AS_CHECKLIST, AS_OR, AS_XOR, LAST, MOST_SPANS, Spans, cut_into_spans
+from ..._kernels.bitsets import VECTOR_WORDS, Integers
+from ..._kernels.span_checklists import Ticks
+from ..._kernels.span_halves import CONDITIONS, Halves
+from ..._kernels.span_picks import Picks
+from ..._kernels.span_search import Path, walk_spans
+from ..._kernels.span_xors import Blocks
+from ..._kernels.spans import (
+    AS_CHECKLIST,
+    AS_OR,
+    AS_XOR,
+    LAST,
+    MOST_SPANS,
+    SURE,
+    WIDTH,
+    Spans,
+    cut_into_spans,
+)
 from ..._kernels.staircase import Staircase
 from ..._kernels.vectors import aligned_empty
+from ..._packing.columns import in_blocks
 from ..._rules.family import Family
 from ..strategies.base import SPLITS_AFTER_A_TURN, Piece, new_turn
 from .layout import Layout
@@ -51,6 +66,17 @@ class SpanBranching:
         spans.numbers[n:end], spans.rows[n:end] = whole  # these are for `around`
         self.spans = Spans(spans.numbers[:end], spans.rows[:end])
         self._most_halvings = int(whole.numbers[:, LAST].max()).bit_length()  # of one span
+        self._blocks = self._as_blocks() if layout.join == AS_XOR else None
+
+    def _as_blocks(self) -> Blocks:
+        table, (numbers, rows) = self.table, self.spans
+        split, filled = table.first_loss_word, np.flatnonzero(self._everyone)
+        n_gain_words = int(filled.searchsorted(split))
+        runs = np.array([(0, n_gain_words), (split, split + len(filled) - n_gain_words)])
+        is_decided = np.add.reduceat(numbers[:, WIDTH], range(0, len(rows), VECTOR_WORDS)) == 0
+        is_decided &= len(table.weight_digits) == 0  # a block is weighed by counting alone
+        words = in_blocks(rows[:, SURE], np.arange(len(rows) if is_decided.any() else 0))
+        return Blocks(words, np.column_stack([runs, table.units]), is_decided)
 
     def _empty_spans(self, n: int) -> Spans:
         return Spans(np.empty((n, 4), np.int64), self._empty_sets(n, 2))
@@ -77,8 +103,8 @@ class SpanBranching:
         hits = np.empty((most_hits, CONDITIONS + 2 * order), np.int64)
         share_before = self._share(piece, order)
         path, staircase = Path(piece.cursor, piece.stop), _with_spare(staircase, most_hits + 1)
-        scratch = self._picks(order), self._halves(order, len(piece.cursor))
-        walk_spans(self.table, self.spans, staircase, path, *scratch, turn, hits)
+        scratch = self._picks(order), self._halves(order, len(piece.cursor)), self._ticks(order)
+        walk_spans(self.table, self.spans, staircase, path, *scratch, self._blocks, turn, hits)
         piece.depth, piece.splits_left = int(turn.depth), SPLITS_AFTER_A_TURN
         share_done = share_before - self._share(piece, order)
         return SpanReport(piece, hits[: turn.n_hits], int(turn.work), share_done)
@@ -93,10 +119,15 @@ class SpanBranching:
     def _halves(self, order: int, n_levels: int) -> Halves:
         n_spans = 2 * n_levels - order
         bounds, rule = np.empty((n_spans, 4), np.int64), np.empty((n_levels, order), np.int64)
-        halved, ticked = np.empty(n_levels, np.int64), self._empty_sets(self.table.at_least + 1, 2)
+        halved, others = np.empty(n_levels, np.int64), self._empty_sets(2)
+        return Halves(self._empty_spans(n_spans), bounds, rule, halved, others)
+
+    def _ticks(self, order: int) -> Ticks | None:
+        if self.table.join != AS_CHECKLIST:
+            return None
+        ticked = self._empty_sets(self.table.at_least + 1, 2)
         ticked[0] = self._everyone
-        others, settled = self._empty_sets(2), np.zeros((2, 2), np.int64)
-        return Halves(self._empty_spans(n_spans), bounds, rule, halved, others, ticked, settled)
+        return Ticks(ticked, np.empty(4, np.int64), np.empty(order, np.int64))
 
     def _share(self, piece: Piece, order: int) -> float:
         """Roughly what part of the work is left in the piece."""

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ..._identifiers import seldom_repeats, warn_of_identifier
-from ..._inputs import MISSING, as_table, column_names, is_sparse, rows_of
+from ..._inputs import as_table, columns_of, is_sparse, rows_of
 from ..._kernels.bitsets import Integers
 from ..._packing.target import Target, read_target
 from ..._rules import kinds
@@ -36,14 +36,12 @@ class RawTable:
             frame, target = frame[counts], target.take(counts)
 
         chains, weights = [], np.abs(target.weights)
-        for position, name in enumerate(column_names(frame)):
-            values = frame.iloc[:, position]
+        for position, (name, values) in enumerate(columns_of(frame)):
             if values.dtype.kind == "c":
                 raise ValueError(f"Column {name!r} holds complex numbers, which have no order.")
             column = RankedColumn.of(position, name, values)
-            n_filled = np.count_nonzero(column.ranks != MISSING)
-            if _is_free_text(column, values) and seldom_repeats(column.n_ranks, int(n_filled)):
-                warn_of_identifier(name, column.n_ranks, int(n_filled))
+            if _is_free_text(column, values) and seldom_repeats(column.n_ranks, column.n_filled):
+                warn_of_identifier(name, column.n_ranks, column.n_filled)
             else:
                 chains += (
                     column.with_quantile_cuts(n_cuts, weights) if n_cuts else column

@@ -1,0 +1,160 @@
+"""The lower levels of `walk_spans`: the picked spans are halved until their rule is decided."""
+
+from typing import NamedTuple
+
+from .bitsets import VECTOR_WORDS, Integers, Words
+from .jit import helper, subroutine
+from .span_checklists import Ticks, settle_all_but
+from .spans import (
+    AS_XOR,
+    CHAIN,
+    FIRST,
+    HAS_OPPOSITE,
+    LOWER,
+    SURE,
+    UPPER,
+    WIDTH,
+    Spans,
+    SpanTable,
+    as_true_and_false,
+    halve,
+    join_vectors,
+    load_rows,
+    room_within,
+    store_rows,
+    undecided_in_both,
+    weigh_both,
+    weigh_join,
+    work_to_weigh,
+)
+from .staircase import Staircase, add_known, room
+from .turn import Turn
+
+# A hit is one row of integers. From CONDITIONS on, it has a chain and a number for each condition.
+# INVERTED says that one of an XOR's conditions is to be replaced by its opposite.
+TRUE, FALSE, INVERTED, CONDITIONS = range(4)
+
+
+class Halves(NamedTuple):
+    """The picked spans come first, and then two halves for each level below them."""
+
+    spans: Spans
+    bounds: Integers  # for each of those: the rule's least and most gain, and least and most loss
+    rule: Integers  # for each level, the places of the rule's spans
+    halved: Integers  # for each level, which of them it halves
+    others: Words  # the join of all but that one
+
+
+@helper
+def place_of_half(order: int, depth: int, child: int) -> int:
+    """Children 0 and 1 are the lower half and the upper. With 1 and 2, the upper comes first."""
+    return order + 2 * (depth - order) + (child & 1)
+
+
+@helper
+def halve_widest(
+    table: SpanTable,
+    staircase: Staircase,
+    join_of_none: Words,
+    halves: Halves,
+    ticks: Ticks | None,
+    turn: Turn,
+    hits: Integers,
+    depth: int,
+) -> tuple[int, int]:
+    """Bound both halves, and return the range of children. Report a rule that is decided."""
+    order, rule, spans, others = turn.max_order, halves.rule[depth], halves.spans, halves.others
+    turn.work += 40 + (6 + (3 + table.at_least) * order) * work_to_weigh(table)
+    _join_all_but(table, join_of_none, spans, rule, -1, ticks, others)
+    widest = _widest(table, spans, rule, others)
+    if widest < 0:
+        _report(table, staircase, spans.numbers, rule, others[SURE], turn, hits)
+        return 0, 0
+
+    _join_all_but(table, join_of_none, spans, rule, widest, ticks, others)
+    halves.halved[depth], lead_of_upper = widest, 0
+    for half in range(LOWER, UPPER + 1):
+        place = place_of_half(order, depth, half)
+        halve(table, spans, rule[widest], half, place)
+        bounds = halves.bounds[place]
+        bounds[0], bounds[1] = weigh_join(table, others, spans.rows[place], 0)
+        bounds[2], bounds[3] = weigh_join(table, others, spans.rows[place], 1)
+        if ticks is not None:
+            for i in range(len(bounds)):
+                bounds[i] += ticks.settled[i]
+        lead_of_upper = room_of_half(table, staircase, halves, depth, place) - lead_of_upper
+    return (1, 3) if lead_of_upper > 0 else (0, 2)
+
+
+@helper
+def _join_all_but(
+    table: SpanTable,
+    join_of_none: Words,
+    spans: Spans,
+    rule: Integers,
+    left_out: int,
+    ticks: Ticks | None,
+    out: Words,
+) -> None:
+    if ticks is not None:
+        settle_all_but(table, ticks, spans.rows, rule, left_out, out)
+        return
+    for w in range(0, out.shape[1], VECTOR_WORDS):
+        joined = load_rows(join_of_none, w)
+        for i in range(len(rule)):
+            if i != left_out:
+                joined = join_vectors(table, joined, load_rows(spans.rows[rule[i]], w))
+        store_rows(out, w, joined)
+
+
+@helper
+def _widest(table: SpanTable, spans: Spans, rule: Integers, joined: Words) -> int:
+    """The span with most of the rule's undecided rows, or -1 if it has none."""
+    widest, most = -1, 0
+    for i in range(len(rule)):
+        if spans.numbers[rule[i], WIDTH] > most:
+            width = undecided_in_both(table, joined, spans.rows[rule[i]])
+            widest, most = i if width > most else widest, max(width, most)
+    return widest
+
+
+@subroutine
+def _report(
+    table: SpanTable,
+    staircase: Staircase,
+    numbers: Integers,
+    rule: Integers,
+    rows: Words,
+    turn: Turn,
+    hits: Integers,
+) -> None:
+    gain, loss = weigh_both(table, rows, rows, 0), weigh_both(table, rows, rows, 1)
+    for inverted in range(1 + _can_invert(table, numbers, rule)):
+        true, false = as_true_and_false(table, gain, loss)
+        if true + false >= staircase.least_flagged and room(staircase, true, false) >= 0:
+            add_known(staircase, true, false)
+            hit = hits[turn.n_hits]
+            hit[TRUE], hit[FALSE], hit[INVERTED] = true, false, inverted
+            for i in range(len(rule)):
+                hit[CONDITIONS + 2 * i] = numbers[rule[i], CHAIN]
+                hit[CONDITIONS + 2 * i + 1] = numbers[rule[i], FIRST]
+            turn.n_hits += 1
+        gain, loss = table.totals[0] - gain, table.totals[1] - loss
+
+
+@helper
+def _can_invert(table: SpanTable, numbers: Integers, rule: Integers) -> bool:
+    """To replace one condition of an XOR by its opposite inverts it, so one walk does for both."""
+    can_invert = False
+    for i in range(len(rule) if table.join == AS_XOR else 0):
+        can_invert |= table.chains[numbers[rule[i], CHAIN], HAS_OPPOSITE] != 0
+    return can_invert
+
+
+@helper
+def room_of_half(
+    table: SpanTable, staircase: Staircase, halves: Halves, depth: int, place: int
+) -> int:
+    bounds = halves.bounds[place]
+    can_invert = _can_invert(table, halves.spans.numbers, halves.rule[depth])
+    return room_within(table, staircase, (bounds[0], bounds[1]), (bounds[2], bounds[3]), can_invert)
