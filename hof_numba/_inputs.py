@@ -2,7 +2,7 @@
 
 import difflib
 import numbers
-from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -102,7 +102,9 @@ def column_names(table: Any) -> tuple[Hashable, ...]:
 
 
 def select_columns(frame: pd.DataFrame, names: Sequence[Hashable]) -> pd.DataFrame:
-    place_of = {name: place for place, name in enumerate(column_names(frame))}
+    if tuple(names) == (present := column_names(frame)):
+        return frame
+    place_of = {name: place for place, name in enumerate(present)}
     if absent := [name for name in names if name not in place_of]:
         raise ValueError(f"X lacks the column {listed(absent)}. {suggestion(absent[0], place_of)}")
     return frame.iloc[:, [place_of[name] for name in names]]
@@ -161,6 +163,23 @@ def as_weights(sample_weight: Any, X: Any) -> NDArray:
     if column.dtype.kind in "iub" and weights.max() < 2.0**63:
         return column.to_numpy(dtype=np.int64)
     return weights
+
+
+def holds_plain_numbers(column: pd.Series | NDArray) -> bool:
+    """Such a column needs none of pandas' checks, which take longer than to sort a short one."""
+    return _is_plain(column.dtype)
+
+
+def _is_plain(dtype: Any) -> bool:
+    return isinstance(dtype, np.dtype) and dtype.kind in "iuf" and dtype.itemsize <= 8
+
+
+def columns_of(frame: pd.DataFrame) -> Iterator[tuple[Hashable, pd.Series | NDArray]]:
+    """Names and cells. Plain numbers of one type come as arrays, since a Series is slow to make."""
+    dtypes = set(frame.dtypes.to_numpy())
+    is_one_array = len(dtypes) == 1 and _is_plain(*dtypes)
+    cells = frame.to_numpy().T if is_one_array else (values for _, values in frame.items())
+    return zip(column_names(frame), cells, strict=True)
 
 
 def is_ordered(column: pd.Series) -> bool:

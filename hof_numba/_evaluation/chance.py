@@ -1,9 +1,10 @@
 """The permutation test: how often does the whole search do as well on shuffled labels?"""
 
 import math
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,7 +23,10 @@ from .._search.problem import Problem
 from .._search.ranking import Ranking
 from .._search.solver import literals_of, search_into, solve
 from .._text import for_html
-from .common import fit_bits, for_one_worker, with_order
+from .common import for_one_worker, with_order
+
+if TYPE_CHECKING:
+    from .fresh_bits import ShuffleBits
 
 _MOST_TIME_SHARES = 4  # the real labels matter most, so they get at least a quarter of the time
 
@@ -202,22 +206,23 @@ class _Shuffler:
     """The real sample, and samples whose labels have changed places among the rows that count."""
 
     def __init__(self, X: Any, y: Any, options: Options, binarizer: Any) -> None:
-        table, self.binarizer = as_table(X), binarizer
+        table = as_table(X)
         target = read_target(rows_of(X, table), y, **options.weighting)
-        self.raw_table = None if binarizer is None else table
-        if self.raw_table is None:
-            try:
+        self._fresh_bits: ShuffleBits | None = None
+        if binarizer is None:
+            with suppress(NotBitsError):
                 self.real = Sample.of(table, target)
-            except NotBitsError:
-                self.raw_table = table
-        if self.raw_table is not None:
-            _, self.real = fit_bits(binarizer, table, target)
+                return
+        from . import fresh_bits  # which loads scikit-learn
+
+        self._fresh_bits = fresh_bits.ShuffleBits(binarizer, table, target)
+        self.real = self._fresh_bits.real
 
     def shuffled(self, seed: int) -> Sample:
         real = self.real
         source, counted = np.arange(len(real.rows)), np.flatnonzero(real.target.weights)
         source[counted] = np.random.default_rng(seed).permutation(counted)
         target = real.target.take(source)
-        if self.raw_table is None:
+        if self._fresh_bits is None:
             return Sample(real.rows, real.names, real.named, target)
-        return fit_bits(self.binarizer, self.raw_table, target)[1]
+        return self._fresh_bits.of(target)

@@ -1,17 +1,9 @@
-"""What both questions need: bits fitted anew each time, and an order that can be afforded."""
+"""What both questions need: the options for one of many searches."""
 
 import math
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
 
-import numpy as np
-import pandas as pd
-from numpy.typing import NDArray
-
-from .._inputs import is_sparse
-from .._packing.sample import Sample
-from .._packing.target import Target
 from .._rules.family import Family
 from .._search.options import Options
 
@@ -41,24 +33,3 @@ def for_one_worker(options: Options) -> Options:
     if options.executor is None:
         return options
     return replace(options, executor=None, n_jobs=options.n_jobs or 1)
-
-
-def take_rows(table: Any, rows: NDArray) -> Any:
-    if isinstance(table, pd.DataFrame):
-        return table.iloc[rows]
-    return table.tocsr()[rows] if is_sparse(table) else table[rows]
-
-
-def fit_bits(binarizer: Any, table: Any, target: Target) -> tuple[Any, Sample]:
-    """A fitted copy of the binarizer, or of the default one, and the sample that it makes."""
-    from sklearn.base import clone
-
-    from .._estimators import weights_for
-    from ..encoding._binarizer import Binarizer
-
-    fitted = Binarizer() if binarizer is None else clone(binarizer)
-    counted = np.flatnonzero(target.weights)  # not every binarizer can be told of a weight of 0
-    weights = target.weights_for_cuts()
-    weighting = weights_for(fitted, None if weights is None else weights[counted])
-    fitted.fit(take_rows(table, counted), target.is_positive[counted], **weighting)
-    return fitted, Sample.of(fitted.transform(table), target)

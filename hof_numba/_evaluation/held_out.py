@@ -2,13 +2,13 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from .._inputs import as_table, check_integer, is_sparse, rows_of
+from .._inputs import as_table, check_integer, rows_of
 from .._packing.sample import Sample
 from .._packing.target import Target, read_target
 from .._rules.comparison import Comparison, row_names, with_measure
@@ -21,7 +21,10 @@ from .._runtime.interrupt import interruptible
 from .._search.options import Options
 from .._search.verbs import compare_sample
 from .._text import RuleTable
-from .common import fit_bits, for_one_worker, take_rows, with_order
+from .common import for_one_worker, with_order
+
+if TYPE_CHECKING:
+    from .fresh_bits import FoldBits
 
 
 @interruptible
@@ -98,6 +101,8 @@ def cross_validate(
     """
     from sklearn.model_selection import RepeatedStratifiedKFold
 
+    from .fresh_bits import FoldBits
+
     is_auto = max_order == "auto"
     options |= {"max_order": None if is_auto else max_order, "executor": executor}
     checked = Options.of("cross_validate", options)
@@ -119,7 +124,8 @@ def cross_validate(
     )
     folds = [(counted[a], counted[b]) for a, b in splitter.split(counted, is_positive)]
     settings = for_one_worker(checked)
-    work = _Folds(table, whole, binarizer, families_named(families), settings, is_auto, folds)
+    bits = FoldBits(binarizer, table)
+    work = _Folds(bits, whole, families_named(families), settings, is_auto, folds)
     done = do_each(work, range(len(folds)), executor, deadline, "Folds", checked.progress)
     parts = [
         part.assign(repeat=number // n_splits, fold=number % n_splits)
@@ -134,9 +140,8 @@ def cross_validate(
 class _Folds:
     """All that it takes to do a fold by its number, here or on a worker."""
 
-    table: Any
+    bits: "FoldBits"
     whole: Target
-    binarizer: Any
     families: list[Family]
     options: Options
     has_auto_order: bool
@@ -147,12 +152,8 @@ class _Folds:
             return _fold_without_time(self.families)
         train, test = self.rows[number]
         target = self.whole.take(train)
-        train_rows, test_bits = take_rows(self.table, train), take_rows(self.table, test)
-        if is_sparse(self.table) and self.binarizer is None:
-            sample = Sample.of(train_rows, target)
-        else:
-            fitted, sample = fit_bits(self.binarizer, train_rows, target)
-            test_bits = fitted.transform(test_bits)
+        train_bits, test_bits = self.bits.of(train, test, target)
+        sample = Sample.of(train_bits, target)
         settings = with_order(self.options, self.has_auto_order, sample.n_columns, self.families)
         limit = min(settings.max_order or sample.n_columns, sample.n_columns)
         comparison = compare_sample(sample, self.families, settings, deadline)

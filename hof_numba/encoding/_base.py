@@ -1,6 +1,6 @@
 """A scikit-learn transformer that fits one code to each column."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -11,11 +11,11 @@ from sklearn.base import TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
 from .._estimators import TableEstimator, distinct_names
-from .._inputs import as_labels, as_weights, rows_of
+from .._inputs import as_labels, as_weights, columns_of, holds_plain_numbers, rows_of
 from .._runtime.memory import check_fits
 from ._categories import Code
-from ._columns import Column
-from ._cuts import classes_or_quantity
+from ._columns import Column, as_series
+from ._labels import Labels, classes_or_quantity
 
 
 class ColumnEncoder(TransformerMixin, TableEstimator):
@@ -62,6 +62,9 @@ class ColumnEncoder(TransformerMixin, TableEstimator):
         >>> encoder.n_features_in_
         1
         """
+        return self._fit_columns(self._columns_to_fit(X, y, sample_weight))
+
+    def _columns_to_fit(self, X: Any, y: Any, sample_weight: Any) -> Iterator[Column]:
         frame = as_frame(self._first_table(X))
         self._check_parameters()
         rows = rows_of(X, frame)
@@ -70,10 +73,12 @@ class ColumnEncoder(TransformerMixin, TableEstimator):
         target = None
         if y is not None and self._uses_labels():
             target = classes_or_quantity(as_labels(y, rows)[kept])
-        frame, weights = (frame if kept.all() else frame[kept]), weights[kept]
+        frame, labels = (frame if kept.all() else frame[kept]), Labels(weights[kept], target)
+        return (Column(name, cells, labels) for name, cells in columns_of(frame))
+
+    def _fit_columns(self, columns: Iterable[Column]) -> Self:
         codes, known_values = [], []
-        for j in range(frame.shape[1]):
-            column = Column(_column(frame, j), weights, target)
+        for column in columns:
             codes.append(self._fit_code(column))
             known_values.append(codes[-1].known_values(column))
         names = [code.names(name) for code, name in zip(codes, self._names_at_fit(), strict=True)]
@@ -120,10 +125,13 @@ class ColumnEncoder(TransformerMixin, TableEstimator):
             "Leave out the columns that have very many values, or use the binary code.",
         )
         outputs: NDArray = np.zeros((len(frame), edges[-1]), self._output_type, order="F")
-        for i, j in enumerate(range(frame.shape[1]) if places is None else places):
-            values, known = _column(frame, i), self._known_values[j]
+        places = range(frame.shape[1]) if places is None else places
+        for j, (name, values) in zip(places, columns_of(frame), strict=True):
+            code, known = self._codes[j], self._known_values[j]
+            if not (code.takes_arrays() and holds_plain_numbers(values)):
+                values = as_series(name, values)
             values = known.match(values) if known else values
-            outputs[:, edges[j] : edges[j + 1]] = self._codes[j].encode(values)
+            outputs[:, edges[j] : edges[j + 1]] = code.encode(values)
         return outputs
 
     def get_feature_names_out(self, input_features: Any = None) -> NDArray[np.object_]:
@@ -226,12 +234,3 @@ class SomeOutputs:
 
 def as_frame(table: Any) -> pd.DataFrame:
     return table if isinstance(table, pd.DataFrame) else pd.DataFrame(table)
-
-
-def _column(frame: pd.DataFrame, place: int) -> pd.Series:
-    column = frame.iloc[:, place]
-    if isinstance(column.dtype, pd.SparseDtype):
-        return column.sparse.to_dense()
-    if column.dtype == object:  # one marker for None, NaN, NaT and pd.NA
-        return column.where(column.notna(), np.nan)
-    return column

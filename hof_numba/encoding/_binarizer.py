@@ -28,7 +28,6 @@ from ._columns import Column
 from ._cuts import CUT_RULES
 from ._known_values import KnownValues
 from ._quantities import ThresholdCode
-from ._scales import Scale, scale_of
 
 _CODE_NAMES = ("one-hot", "binary", "thermometer", "threshold", *CUT_RULES)
 _NO_BITS = OneHotCode([])
@@ -180,7 +179,7 @@ class Binarizer(ColumnEncoder):
                 return self._named_code(column, "binary")
             code = FlagCode(column.distinct[1:]) if column.n_distinct == 2 else _NO_BITS
             return handling_missing(code, column, self.missing)
-        if scale_of(column.values):
+        if column.scale:
             return self._named_code(column, "threshold")
         n_present = int((~column.is_missing).sum())
         if n_present >= _FEWEST_ROWS_FOR_AN_IDENTIFIER and column.n_distinct > 0.9 * n_present:
@@ -198,8 +197,7 @@ class Binarizer(ColumnEncoder):
             code = (OneHotCode if name == "one-hot" else ThermometerCode)(column.categories())
             return handling_missing(code, column, self.missing)
         rule = self.threshold if name == "threshold" else name
-        scale = scale_of(column.values) or Scale()
-        return ThresholdCode.fit(column, scale, rule, self.cuts, self.missing)
+        return ThresholdCode.fit(column, rule, self.cuts, self.missing)
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -218,7 +216,7 @@ class _TransformerCode(Code):
     def fit(cls, column: Column, transformer: Any) -> "_TransformerCode":
         code = cls(clone(transformer), str(column.name))
         weighting = weights_for(transformer, column.weights)
-        code.transformer.fit(column.values.to_frame(code.column), column.target, **weighting)
+        code.transformer.fit(column.values.to_frame(code.column), column.labels.target, **weighting)
         code.encode(column.values)  # refuses anything but bits now, not at transform
         return code
 
@@ -244,4 +242,4 @@ class _TransformerCode(Code):
     def known_values(self, column: Column) -> KnownValues | None:
         if isinstance(self.transformer, ColumnEncoder):  # it matches for itself
             return None
-        return KnownValues(column.distinct, expects_others=scale_of(column.values) is not None)
+        return KnownValues(column.distinct, expects_others=column.scale is not None)

@@ -29,6 +29,10 @@ class Code(ABC):
     def encode(self, values: pd.Series) -> NDArray:
         """One row for each value, one column for each name."""
 
+    def takes_arrays(self) -> bool:
+        """Whether `encode` can do without a Series, if the values are plain numbers."""
+        return False
+
     def conditions(self, column: Hashable) -> Sequence[Condition | None]:
         """What each output asks of the column; None for one that is no such question."""
         return [None] * len(self.names(""))
@@ -223,8 +227,11 @@ class WithIndicator(Code):
     def conditions(self, column: Hashable) -> list[Condition | None]:
         return [*self.code.conditions(column), Condition(column, "is missing")]
 
+    def takes_arrays(self) -> bool:
+        return self.code.takes_arrays()
+
     def encode(self, values: pd.Series) -> NDArray:
-        return np.column_stack([self.code.encode(values), values.isna().to_numpy()])
+        return np.column_stack([self.code.encode(values), pd.isna(values)])
 
     def decode(self, outputs: NDArray[np.float64]) -> NDArray:
         return np.where(outputs[:, -1] > 0.5, np.array(None), self.code.decode(outputs[:, :-1]))

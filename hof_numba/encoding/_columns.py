@@ -1,5 +1,7 @@
 """One column as a code sees it while fitting."""
 
+from collections.abc import Hashable
+from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -8,28 +10,84 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from .._inputs import is_ordered, listed, places_among, plain, sorted_values
+from .._inputs import (
+    MISSING,
+    holds_plain_numbers,
+    is_ordered,
+    listed,
+    places_among,
+    plain,
+    sorted_values,
+)
+from .._packing.sorted_numbers import SortedNumbers
+from ._labels import Labels
+from ._scales import Scale, scale_of
+
+_EXACT_AS_FLOATS = 2**53  # larger integers can differ, and yet be the same float
 
 
-@dataclass(frozen=True)
+def as_series(name: Hashable, cells: pd.Series | NDArray) -> pd.Series:
+    """One of `columns_of`, in the form that all codes take."""
+    if isinstance(cells, np.ndarray):
+        return pd.Series(cells, name=name, copy=False)
+    if isinstance(cells.dtype, pd.SparseDtype):
+        return cells.sparse.to_dense()
+    if cells.dtype == object:  # one marker for None, NaN, NaT and pd.NA
+        return cells.where(cells.notna(), np.nan)
+    return cells
+
+
+@dataclass
 class Column:
-    """The rows of positive weight."""
+    """The rows of positive weight. What it keeps of its own work depends on the cells alone."""
 
-    values: pd.Series
-    weights: NDArray
-    target: NDArray | None  # from `classes_or_quantity`
+    name: Any
+    cells: pd.Series | NDArray
+    labels: Labels
+
+    def __post_init__(self) -> None:
+        self.name, self._is_plain = plain(self.name), holds_plain_numbers(self.cells)
+
+    def relabelled(self, labels: Labels) -> "Column":
+        """A copy that keeps what is known of the cells."""
+        other = copy(self)
+        other.labels = labels
+        return other
+
+    def sorted_as(self, whole: "Column", rows: NDArray) -> "Column":
+        """This column, which is those rows of `whole`, with no need for a sort of its own."""
+        if whole._is_plain:  # in others, the scale can depend on the rows
+            self.in_order = whole.in_order.take(rows)
+        return self
 
     @property
-    def name(self) -> Any:
-        return plain(self.values.name)
+    def weights(self) -> NDArray:
+        return self.labels.weights
+
+    @cached_property
+    def values(self) -> pd.Series:
+        return as_series(self.name, self.cells)
+
+    @cached_property
+    def scale(self) -> Scale | None:
+        return Scale() if self._is_plain else scale_of(self.values)
+
+    def numbers(self) -> NDArray[np.float64]:
+        """On its scale. Without one, it must hold numbers."""
+        return (self.scale or Scale()).numbers(self.cells if self._is_plain else self.values)
+
+    @cached_property
+    def in_order(self) -> SortedNumbers:
+        return SortedNumbers.of(self.numbers())
 
     @cached_property
     def is_missing(self) -> NDArray[np.bool_]:
-        return self.values.isna().to_numpy()
+        return self.in_order.ranks == MISSING if self._is_plain else self.values.isna().to_numpy()
 
     @property
     def has_missing(self) -> bool:
-        return bool(self.is_missing.any())
+        are_integers = self._is_plain and self.cells.dtype.kind != "f"
+        return not are_integers and bool(self.is_missing.any())
 
     @cached_property
     def distinct(self) -> list[Any]:
@@ -43,8 +101,11 @@ class Column:
 
     @cached_property
     def n_distinct(self) -> int:
-        is_plain = self.values.dtype != object
-        return self.values.nunique() if is_plain else len(self.distinct)
+        if self._is_plain:
+            levels = self.in_order.levels
+            if not len(levels) or max(-levels.item(0), levels.item(-1)) < _EXACT_AS_FLOATS:
+                return len(levels)
+        return len(self.distinct) if self.values.dtype == object else self.values.nunique()
 
     def most_common(self) -> Any:
         """The first in order, if several are."""

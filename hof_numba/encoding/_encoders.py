@@ -21,7 +21,7 @@ from ._categories import (
 from ._columns import Column
 from ._cuts import CUT_RULES
 from ._quantities import BinCode, StandardCode, ThresholdCode
-from ._scales import Scale, scale_of
+from ._scales import Scale
 
 
 class _CategoryEncoder(InvertibleEncoder):
@@ -188,10 +188,10 @@ class ThresholdEncoder(ColumnEncoder):
         return isinstance(self.threshold, str) and self.threshold in ("entropy", "accuracy")
 
     def _fit_code(self, column: Column) -> Code:
-        scale, threshold = scale_of(column.values) or Scale(), self.threshold
+        scale, threshold = column.scale or Scale(), self.threshold
         if not isinstance(threshold, str):
             threshold = _points("threshold", threshold, column, self._columns, scale)
-        return ThresholdCode.fit(column, scale, threshold, self.cuts, self.missing)
+        return ThresholdCode.fit(column, threshold, self.cuts, self.missing)
 
 
 class BinEncoder(ColumnEncoder):
@@ -216,7 +216,7 @@ class BinEncoder(ColumnEncoder):
         self.breakpoints = breakpoints
 
     def _fit_code(self, column: Column) -> Code:
-        scale = scale_of(column.values) or Scale()
+        scale = column.scale or Scale()
         scale.numbers(column.values)  # refuses text now, not at transform
         points = _points("breakpoints", self.breakpoints, column, self._columns, scale)
         return WithIndicator.if_needed(BinCode(scale, points), column)

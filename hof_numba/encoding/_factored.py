@@ -15,6 +15,7 @@ from ._categories import MISSING_RULES, Code, OneHotCode, SignCode, handling_mis
 from ._columns import Column
 from ._encoders import for_column
 from ._known_values import KnownValues
+from ._labels import Labels
 
 
 class FactoredEncoder(InvertibleEncoder):
@@ -85,7 +86,7 @@ class FactoredEncoder(InvertibleEncoder):
                 raise ValueError(
                     f"{value!r} in column {column.name!r} has no part {name!r}. Mend factors."
                 )
-            part = Column(parts, np.ones(len(parts)), None)
+            part = Column(name, parts, Labels(np.ones(len(parts))))
             declared = for_column("categories", self.categories, part, tuple(splitters))
             factors[name] = splitter, self._part_code(part, declared)
         return handling_missing(_FactoredCode(factors, column.distinct), column, self.missing)

@@ -1,5 +1,6 @@
 """Codes for a column of quantities. Binarizer and the encoders share them."""
 
+import math
 from collections.abc import Hashable
 from dataclasses import dataclass
 from functools import partial
@@ -9,6 +10,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from .._packing.sorted_numbers import SortedNumbers
 from .._rules.condition import Condition
 from ._categories import Code, ConditionCode, WithIndicator
 from ._columns import Column
@@ -26,30 +28,27 @@ class ThresholdCode(ConditionCode):
     stand_in: float  # for a missing value; NaN is above no cut
 
     @classmethod
-    def fit(
-        cls, column: Column, scale: Scale, threshold: str | list[float], n_cuts: int, missing: str
-    ) -> Code:
+    def fit(cls, column: Column, threshold: str | list[float], n_cuts: int, missing: str) -> Code:
         """`threshold` is a rule, or the cuts themselves."""
-        numbers, stand_in = scale.numbers(column.values), np.nan
+        scale, in_order, stand_in = column.scale or Scale(), column.in_order, np.nan
         if missing == "impute":
+            numbers = column.numbers()
             stand_in = finite_mean(numbers, column.weights)
             if isinstance(scale, RankScale) and column.distinct:
                 stand_in = scale.categories.index(column.most_common())
-            numbers = np.where(np.isnan(numbers), stand_in, numbers)
+            if np.isnan(numbers).any():
+                in_order = SortedNumbers.of(np.where(np.isnan(numbers), stand_in, numbers))
 
         if isinstance(threshold, str):
-            known = ~np.isnan(numbers)
-            numbers, weights = numbers[known], column.weights[known]
-            target = None if column.target is None else column.target[known]
-            if len(numbers) and numbers.min() == numbers.max() and column.n_distinct > 1:
+            if len(in_order.levels) == 1 and column.n_distinct > 1:
                 raise ValueError(
                     f"The values of column {column.name!r} are too close together, for their "
                     "size, to be cut. Subtract the smallest from all of them."
                 )
             digits = 6 if threshold == "mean" else 12
             threshold = [
-                scale.tidy(cut, *_neighbours(numbers, cut), digits)
-                for cut in find_cuts(numbers, weights, target, threshold, n_cuts)
+                scale.tidy(cut, *in_order.neighbours(cut), digits)
+                for cut in find_cuts(in_order, column.labels, threshold, n_cuts)
             ]
         code = cls(scale, threshold, stand_in)
         return code if missing == "impute" else WithIndicator.if_needed(code, column)
@@ -58,16 +57,17 @@ class ThresholdCode(ConditionCode):
         above = partial(Condition, column, ">", levels=self.scale.levels)
         return [above(self.scale.value(c), if_missing=bool(self.stand_in > c)) for c in self.cuts]
 
+    def takes_arrays(self) -> bool:
+        return type(self.scale) is Scale
+
     def encode(self, values: pd.Series) -> NDArray:
         numbers = self.scale.numbers(values)
-        return np.where(np.isnan(numbers), self.stand_in, numbers)[:, None] > np.array(self.cuts)
+        if not math.isnan(self.stand_in):
+            numbers = np.where(np.isnan(numbers), self.stand_in, numbers)
+        return np.less.outer(self.cuts, numbers).T
 
     def known_values(self, column: Column) -> KnownValues | None:
         return self.scale.known_values()
-
-
-def _neighbours(numbers: NDArray[np.float64], cut: float) -> tuple[float, float]:
-    return numbers[numbers <= cut].max(initial=-np.inf), numbers[numbers > cut].min(initial=np.inf)
 
 
 @dataclass

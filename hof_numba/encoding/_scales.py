@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from .._inputs import is_ordered, places_among, plain
+from .._inputs import holds_plain_numbers, is_ordered, places_among, plain
 from ._known_values import KnownValues
 
 _NUMBER_KINDS = {"integer", "floating", "mixed-integer-float", "decimal", "boolean", "empty"}
@@ -17,11 +17,14 @@ _DATE_KINDS = {"datetime64", "datetime", "date", "period"}
 _MICROSECONDS = (86_400e6, 60e6, 1e6, 1e3, 1.0)  # in a day, a minute, a second, ...
 
 
+@dataclass
 class Scale:
     """Plain numbers."""
 
     def numbers(self, values: pd.Series) -> NDArray[np.float64]:
-        """NaN where missing."""
+        """NaN where missing. This scale alone also takes an array of plain numbers."""
+        if holds_plain_numbers(values):
+            return np.asarray(values, np.float64)
         try:
             if values.dtype.kind in "mM" and values.notna().any():
                 raise TypeError("it holds times")
@@ -38,8 +41,10 @@ class Scale:
 
     def tidy(self, cut: float, below: float, above: float, digits: int) -> float:
         """A cut that prints shortly and exactly, and still lies in `[below, above)`."""
-        rounded = (float(f"{cut:.{n}g}") for n in range(digits, 18))
-        return next((value for value in rounded if below <= value < above), cut)
+        for n in range(digits, 18):
+            if below <= (rounded := float(f"{cut:.{n}g}")) < above:
+                return rounded
+        return cut
 
     def value(self, cut: float) -> Any:
         """The cut as one of the column's own values."""
