@@ -2,7 +2,9 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from fractions import Fraction
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,10 +21,29 @@ from .._search.options import Options
 from .._search.problem import Problem
 from .._search.ranking import Ranking
 from .._search.solver import feature_of, search_into
+from . import shortlist
 
 _RESIDUAL_STEPS = 127  # each further binary digit would cost the search another copy of the rows
 _SIGNS = Classes("residual", "positive", "negative")
 _CANDIDATES = 8  # from each search
+_RULES_TO_EXTEND = 4  # a shortlist has their bits, and those that best split their rows
+
+
+class _Found(NamedTuple):
+    score: int
+    problem: Problem
+    literals: list[int]
+    member: Family
+
+
+def _shortlist_for(found: list[_Found], sample: Sample, size: int) -> list[int]:
+    """The bits that could make a longer rule of the best that were found so far."""
+    best = sorted(found, key=lambda rule: -rule.score)[:_RULES_TO_EXTEND]
+    everyone = sample.bitsets.everyone
+    true_rows = [rule.problem.true_rows(rule.literals, rule.member) for rule in best]
+    sets_of_rows = [everyone, *true_rows, *(everyone & ~rows for rows in true_rows)]
+    used = [literal >> 1 for rule in best for literal in rule.literals]
+    return shortlist.promising_bits(sample.bitsets, used, sets_of_rows, size)
 
 
 class RuleFinder:
@@ -36,9 +57,10 @@ class RuleFinder:
         families: Sequence[Family],
         options: Options,
         deadline: Deadline,
+        shortlist_size: int | None,
     ) -> None:
         self.rows, self.names, self.n_bits = pack_rows(bits), tuple(names), len(names)
-        self.options, self.deadline = options, deadline
+        self.options, self.deadline, self.shortlist_size = options, deadline, shortlist_size
         self.families = without_duals(families) if options.negations else families
         self.allowed = {family.name for family in families}
         self.weights = to_integers(weights)[0]
@@ -54,22 +76,28 @@ class RuleFinder:
         steps = np.rint(residual / np.abs(residual).max() * _RESIDUAL_STEPS).astype(np.int64)
         target = Target(_SIGNS, steps * self.weights, Fraction(1))
         sample, least_wanted = Sample(self.rows, self.names, True, target), 0
-        for family, order in self._searches():
-            if order > 1 and self.deadline.has_passed():
-                return
-            negations = self._has_negations(family, order)
-            problem = Problem(sample, family, order, order, _CANDIDATES, negations)
-            ranking = Ranking(problem, least_wanted=least_wanted)
-            unseen = search_into(ranking, self.options, deadline) or 0
-            least_wanted = max(least_wanted, ranking.best_score + 1)
-            for score, literals, member in ranking:
-                if score >= ranking.least_wanted:
-                    rule = feature_of(problem, literals, member, exact=score >= unseen)
-                    yield with_fewest_negations(rule) if family.dual in self.allowed else rule
-
-    def _searches(self) -> list[tuple[Family, int]]:
-        orders = range(2, min(self.options.max_order or self.n_bits, self.n_bits) + 1)
-        return [(AND, 1), *((family, order) for order in orders for family in self.families)]
+        searched, bits = sample, list(range(self.n_bits))
+        found: list[_Found] = []
+        n_searched = self.shortlist_size or self.n_bits
+        for order in range(1, min(self.options.max_order or n_searched, n_searched) + 1):
+            if self.shortlist_size and order >= shortlist.LOWEST_ORDER:
+                bits = _shortlist_for(found, sample, self.shortlist_size)
+                searched = sample.select(bits)
+            for family in self.families if order > 1 else [AND]:
+                if order > 1 and self.deadline.has_passed():
+                    return
+                negations = self._has_negations(family, order)
+                problem = Problem(sample, family, order, order, _CANDIDATES, negations)
+                ranking = Ranking(replace(problem, sample=searched), least_wanted=least_wanted)
+                unseen = search_into(ranking, self.options, deadline) or 0
+                least_wanted = max(least_wanted, ranking.best_score + 1)
+                for score, places, member in ranking:
+                    if score >= ranking.least_wanted:
+                        literals = [2 * bits[place >> 1] + (place & 1) for place in places]
+                        found.append(_Found(score, problem, literals, member))
+                        exact = score >= unseen and not self.shortlist_size
+                        rule = feature_of(problem, literals, member, exact)
+                        yield with_fewest_negations(rule) if family.dual in self.allowed else rule
 
     def _has_negations(self, family: Family, order: int) -> bool:
         """A negation that only inverts the rule adds nothing: a weight can be negative."""

@@ -37,6 +37,10 @@ class HighOrderClassifier(ClassifierMixin, RuleModel):
         How many threads to use. By default, as many as Numba would.
     progress : "auto" or bool, default "auto"
         Whether to show a bar. "auto" shows one after a second, in a terminal or in Jupyter.
+    shortlist : int, None or "auto", default "auto"
+        Search rules of three or more bits only among this many, picked anew at each step. No rule
+        is then `exact`. None searches all the bits. "auto" takes 32, with a warning, if the table
+        is large and `max_order` is at most 4; otherwise it searches all.
     class_weight : "balanced" or dict, optional
         A factor for the weight of each class's rows. "balanced" makes the classes weigh the same.
 
@@ -76,6 +80,7 @@ class HighOrderClassifier(ClassifierMixin, RuleModel):
         time_limit: float | None = None,
         n_jobs: int | None = None,
         progress: bool | str = "auto",
+        shortlist: int | str | None = "auto",
         class_weight: Any = None,
     ) -> None:
         super().__init__(
@@ -87,6 +92,7 @@ class HighOrderClassifier(ClassifierMixin, RuleModel):
             time_limit=time_limit,
             n_jobs=n_jobs,
             progress=progress,
+            shortlist=shortlist,
         )
         self.class_weight = class_weight
 
@@ -249,6 +255,10 @@ class HighOrderRegressor(RegressorMixin, RuleModel):
         How many threads to use. By default, as many as Numba would.
     progress : "auto" or bool, default "auto"
         Whether to show a bar. "auto" shows one after a second, in a terminal or in Jupyter.
+    shortlist : int, None or "auto", default "auto"
+        Search rules of three or more bits only among this many, picked anew at each step. No rule
+        is then `exact`. None searches all the bits. "auto" takes 32, with a warning, if the table
+        is large and `max_order` is at most 4; otherwise it searches all.
 
     Attributes
     ----------

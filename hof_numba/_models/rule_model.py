@@ -26,6 +26,7 @@ from .candidates import RuleFinder
 from .features import on_raw_columns
 from .growth import Growth, design_matrix
 from .losses import Fit, Floats, fit_classes, fit_quantity
+from .shortlist import shortlist_size
 
 
 def _default_binarizer() -> Binarizer:
@@ -43,6 +44,8 @@ def _class_factors(class_weight: Any, labels: list[Any], totals: NDArray) -> Flo
 
 
 class RuleModel(TableEstimator):
+    shortlist: int | str | None = "auto"  # for a model that was pickled without one
+
     def __init__(
         self,
         families: Collection[str] = DEFAULT_NAMES,
@@ -54,6 +57,7 @@ class RuleModel(TableEstimator):
         time_limit: float | None = None,
         n_jobs: int | None = None,
         progress: bool | str = "auto",
+        shortlist: int | str | None = "auto",
     ) -> None:
         self.families = families
         self.n_rules = n_rules
@@ -63,6 +67,7 @@ class RuleModel(TableEstimator):
         self.time_limit = time_limit
         self.n_jobs = n_jobs
         self.progress = progress
+        self.shortlist = shortlist
 
     def set_params(self, **params: Any) -> Self:
         """As in scikit-learn. A name such as `binarizer__cuts` also reaches the default one."""
@@ -170,7 +175,8 @@ class RuleModel(TableEstimator):
         self.binarizer_ = binarizer.fit(table, y, **weights_for(binarizer, weights))
         bits, names = self._bits(table)
 
-        finder = RuleFinder(bits, names, weights, families, options, deadline)
+        size = shortlist_size(self.shortlist, options.max_order, len(names), len(bits))
+        finder = RuleFinder(bits, names, weights, families, options, deadline, size)
         growth = Growth(bits, weights, partial(refit, row_weights=weights), finder)
         if names:
             growth.grow(n_rules, self.progress)

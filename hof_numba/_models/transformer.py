@@ -41,6 +41,10 @@ class HighOrderFeatures(TransformerMixin, RuleModel):
         How many threads to use. By default, as many as Numba would.
     progress : "auto" or bool, default "auto"
         Whether to show a bar. "auto" shows one after a second, in a terminal or in Jupyter.
+    shortlist : int, None or "auto", default "auto"
+        Search rules of three or more bits only among this many, picked anew at each step. No rule
+        is then `exact`. None searches all the bits. "auto" takes 32, with a warning, if the table
+        is large and `max_order` is at most 4; otherwise it searches all.
 
     Attributes
     ----------
