@@ -13,7 +13,7 @@ from scipy import sparse
 from tables import awkward, noise
 
 import hof_numba as hof
-from hof_numba._runtime import clock, progress
+from hof_numba._runtime import clock, forecast, progress
 from hof_numba._search import scheduler
 
 FAMILIES = ["and", "or", "xor"]
@@ -88,7 +88,7 @@ def test_a_hopeless_search_says_so_and_what_to_do(table):
 
 
 def test_in_jupyter_the_warning_names_the_stop_button(monkeypatch):
-    monkeypatch.setattr(progress, "in_jupyter", lambda: True)
+    monkeypatch.setattr(forecast, "in_jupyter", lambda: True)
     with pytest.raises(RuntimeWarning, match="stop button"):
         hof.search(*HOPELESS, "xor", progress=False)
 

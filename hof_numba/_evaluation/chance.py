@@ -23,7 +23,7 @@ from .._search.problem import Problem
 from .._search.ranking import Ranking
 from .._search.solver import literals_of, search_into, solve
 from .._text import for_html
-from .common import for_one_worker, with_order
+from .common import for_one_worker, forecast_of, with_order
 
 if TYPE_CHECKING:
     from .fresh_bits import ShuffleBits
@@ -166,12 +166,16 @@ def permutation_test(
     real, searched = shuffler.real, family_named(family)
     settings = with_order(checked, is_auto, real.n_columns, [searched])
     problem = Problem.of(real, searched, settings)
-    observed = solve(problem, settings, deadline.share(min(_MOST_TIME_SHARES, 1 + n_permutations)))
-    to_reach = problem.score_of(literals_of(observed.best))
+    with forecast_of("permutation test", "the number of shuffles", deadline) as forecast:
+        # A shuffle that may stop early can cost far less than the real labels do.
+        forecast.expect_parts(1 + n_permutations if keep_null else 1)
+        n_shares = min(_MOST_TIME_SHARES, 1 + n_permutations)
+        observed = solve(problem, settings, deadline.share(n_shares))
+        to_reach = problem.score_of(literals_of(observed.best))
 
-    scores = (0, math.inf) if keep_null else (to_reach, to_reach)
-    work = partial(_search_a_shuffle, shuffler, problem.family, for_one_worker(settings), scores)
-    shuffles = do_each(work, seeds, executor, deadline, "Shuffles", checked.progress)
+        scores = (0, math.inf) if keep_null else (to_reach, to_reach)
+        work = partial(_search_a_shuffle, shuffler, searched, for_one_worker(settings), scores)
+        shuffles = do_each(work, seeds, executor, forecast, "Shuffles", checked.progress)
     found, unseen = np.array(shuffles).T
     is_decided = found >= unseen if keep_null else (found >= to_reach) | (unseen < to_reach)
     return PermutationResult(

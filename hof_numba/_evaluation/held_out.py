@@ -21,7 +21,7 @@ from .._runtime.interrupt import interruptible
 from .._search.options import Options
 from .._search.verbs import compare_sample
 from .._text import RuleTable
-from .common import for_one_worker, with_order
+from .common import for_one_worker, forecast_of, with_order
 
 if TYPE_CHECKING:
     from .fresh_bits import FoldBits
@@ -126,7 +126,8 @@ def cross_validate(
     settings = for_one_worker(checked)
     bits = FoldBits(binarizer, table)
     work = _Folds(bits, whole, families_named(families), settings, is_auto, folds)
-    done = do_each(work, range(len(folds)), executor, deadline, "Folds", checked.progress)
+    with forecast_of("cross-validation", "the number of folds", deadline) as forecast:
+        done = do_each(work, range(len(folds)), executor, forecast, "Folds", checked.progress)
     parts = [
         part.assign(repeat=number // n_splits, fold=number % n_splits)
         for number, part in enumerate(done)

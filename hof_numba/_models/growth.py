@@ -4,7 +4,8 @@ Gains are in log-likelihood, estimated from its slope and curvature. The best of
 log N by luck alone, so that much counts against a rule: a longer one must earn its length.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from contextlib import closing
 from dataclasses import replace
 
 import numpy as np
@@ -12,9 +13,15 @@ from numpy.typing import NDArray
 
 from .._rules.feature import Feature
 from .._runtime.clock import Deadline
+from .._runtime.forecast import Forecast
 from .._runtime.progress import with_progress
 from .candidates import RuleFinder
 from .losses import Fit, Floats
+
+_ADVICE = (
+    "It ends sooner if no further rule pays. Lower max_order or n_rules, or set shortlist or "
+    "time_limit."
+)
 
 
 def design_matrix(rules: list[Feature], bits: NDArray[np.bool_]) -> Floats:
@@ -60,8 +67,13 @@ class Growth:
         return residual - self.fit.curvatures[:, output] * (design @ step)
 
     def grow(self, n_rules: int, progress: bool | str) -> None:
+        steps = with_progress(range(2 * n_rules), "Steps, at most", progress)
+        with closing(steps), Forecast("fit", _ADVICE, self.finder.deadline) as forecast:
+            self._take_steps(forecast.timing(steps, n_rules), n_rules)
+
+    def _take_steps(self, steps: Iterable, n_rules: int) -> None:
         deadline, tried = self.finder.deadline, set[tuple]()
-        for _ in with_progress(range(2 * n_rules), "Steps, at most", progress):
+        for _ in steps:
             rule = self._next_rule(tried, deadline.share(n_rules - len(self.rules)))
             if rule is None:
                 return

@@ -1,13 +1,14 @@
 """Independent pieces of work, here or on an executor, under one time limit."""
 
 import math
-import time
 from collections.abc import Callable, Generator, Sequence
 from contextlib import closing
 from typing import Any
 
+from . import clock
 from .clock import Deadline
 from .executors import workers_for
+from .forecast import WARN_AFTER, Forecast
 from .progress import with_progress
 
 Work = Callable[[Any, Deadline], Any]  # takes a part and its deadline; holds the data
@@ -17,13 +18,13 @@ _GRACE = 0.25  # seconds past the deadline, for results that are on their way
 
 
 def do_each(
-    work: Work, parts: Sequence, executor: Any, deadline: Deadline, title: str, show: bool | str
+    work: Work, parts: Sequence, executor: Any, forecast: Forecast, title: str, show: bool | str
 ) -> list:
     """The results, in the order of the parts. `title` and `show` are for the progress bar."""
     if executor is None:
-        results = _in_turn(work, parts, deadline)
+        results = forecast.timing(_in_turn(work, parts, forecast.deadline), len(parts))
     else:
-        results = _on_executor(work, parts, deadline, executor)
+        results = _on_executor(work, parts, forecast, executor)
     with closing(results):
         return [next(results) for _ in with_progress(parts, title, show)]
 
@@ -35,13 +36,14 @@ def _in_turn(work: Work, parts: Sequence, deadline: Deadline) -> Generator:
 
 def _do_batch(work: Work, parts: Sequence, seconds: float) -> tuple[list, float]:
     """Runs on a worker, whose clock may differ from ours."""
-    started = time.monotonic()
-    return list(_in_turn(work, parts, Deadline.after(seconds))), time.monotonic() - started
+    started = clock.now()
+    return list(_in_turn(work, parts, Deadline.after(seconds))), clock.now() - started
 
 
-def _on_executor(work: Work, parts: Sequence, deadline: Deadline, executor: Any) -> Generator:
+def _on_executor(work: Work, parts: Sequence, forecast: Forecast, executor: Any) -> Generator:
     """Batches grow until sending one costs little beside doing it."""
     n_sent, n_done, n_under_way, batch_size = 0, 0, 0, 1
+    deadline, seconds_of_work = forecast.deadline, 0.0
     # A batch that waited in a queue would start its time limit late.
     batches_per_worker = 2 if deadline.moment == math.inf else 1
 
@@ -61,6 +63,9 @@ def _on_executor(work: Work, parts: Sequence, deadline: Deadline, executor: Any)
             if received := workers.receive(lambda: is_late() or can_send()):  # as when some join
                 results, seconds = received
                 n_done, n_under_way = n_done + len(results), n_under_way - 1
+                seconds_of_work += seconds
+                if n_sent < len(parts) and seconds_of_work > WARN_AFTER:
+                    forecast.note_total(seconds_of_work / n_done * len(parts) / workers.size)
                 if seconds < _SHORT_BATCH:
                     share = (len(parts) - n_sent) // (batches_per_worker * workers.size)
                     batch_size = min(2 * len(results), 1 + share)

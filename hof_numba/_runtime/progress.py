@@ -2,17 +2,17 @@
 
 import math
 import sys
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Generator
 from typing import Any
 
 from .._jupyter import in_jupyter, wants_still_output
-from .._text import for_terminal, warn
-from . import clock
+from .._text import for_terminal
+from . import clock, forecast
 
 # All in seconds.
 _BAR_AFTER = 1.0
 _REDRAW_EVERY = 0.2
-_WARN_AFTER = 3.0
+_PACE_KNOWN_AFTER = 1.0
 _HOPELESS = 600.0
 _LONGEST_STEP = 0.5
 
@@ -32,7 +32,8 @@ class Progress:
         self.started = clock.now()
         self.time_allowed = max(deadline.moment - self.started, 1e-9)
         self.next_drawing = _delay(show)
-        self.may_warn = self.time_allowed > _HOPELESS
+        self.forecast = forecast.CURRENT.get()  # of a larger job, which then does the warning
+        self.may_warn = self.time_allowed > _HOPELESS and self.forecast is None
         self.busy = self.last_update = 0.0
         self.bar: Any = None
 
@@ -41,14 +42,12 @@ class Progress:
         # A long gap, as when workers start or compile, says nothing of the search's pace.
         busy = self.busy = self.busy + min(elapsed - self.last_update, _LONGEST_STEP)
         self.last_update = elapsed
-        if self.may_warn and busy > _WARN_AFTER and busy > share_done * _HOPELESS:
+        in_all = busy / max(share_done, 1e-30)
+        if self.forecast and busy > _PACE_KNOWN_AFTER:
+            self.forecast.note_search(in_all - busy)
+        if self.may_warn and busy > forecast.WARN_AFTER and in_all > _HOPELESS:
             self.may_warn = False
-            key = "The notebook's stop button" if in_jupyter() else "Ctrl-C"
-            warn(
-                f"This {self.title} search would take {_in_words(busy, share_done)} to finish. "
-                f"{self.advice} {key} stops it.",
-                RuntimeWarning,
-            )
+            forecast.warn_of_wait(f"{self.title} search", in_all, self.advice)
         if elapsed >= self.next_drawing:
             self.next_drawing = elapsed + _REDRAW_EVERY
             if self.bar is None:
@@ -70,7 +69,7 @@ def _delay(show: bool | str) -> float:
     return _BAR_AFTER if is_watched and not wants_still_output() else math.inf
 
 
-def with_progress(items: Collection, title: str, show: bool | str) -> Iterator:
+def with_progress(items: Collection, title: str, show: bool | str) -> Generator:
     """The items, with a bar if one is wanted: at once if asked for, else after a second."""
     due, bar = clock.now() + _delay(show), None
     try:
@@ -109,14 +108,3 @@ class _NotebookLine:
     def write(self, text: str) -> None:
         line = for_terminal(text.strip())
         self._output.update({"text/plain": line} if line else {}, raw=True)
-
-
-def _in_words(elapsed: float, share_done: float) -> str:
-    hours = elapsed / max(share_done, 1e-30) / 3600
-    if hours > 24 * 365 * 1e6:
-        return "over a million years"
-    if hours > 24 * 365 * 2:
-        return f"roughly {hours / 24 / 365:,.0f} years"
-    if hours > 48:
-        return f"roughly {hours / 24:.0f} days"
-    return f"roughly {hours:.0f} hours" if hours > 2 else f"roughly {60 * hours:.0f} minutes"
