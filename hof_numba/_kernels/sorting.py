@@ -22,7 +22,9 @@ def counting_sort(
     for row in range(len(numbers)):
         is_small = abs(numbers[row]) < _LARGEST
         ranks[row] = numbers[row] if is_small else _LARGEST
-        are_whole &= (ranks[row] == numbers[row]) & is_small | (numbers[row] != numbers[row])
+        # Minus zero is no integer: it would lose its sign, which shows in the name of a cut.
+        is_whole = (ranks[row] == numbers[row]) & ((ranks[row] < 0) == np.signbit(numbers[row]))
+        are_whole &= is_whole & is_small | (numbers[row] != numbers[row])
         lowest = min(lowest, ranks[row])
         highest = max(highest, ranks[row] if is_small else -_LARGEST)
     for_nan = highest - lowest + 1
