@@ -54,7 +54,8 @@ lint: .venv/has-lint
 	$(BIN)/mypy
 
 # About twenty minutes, on an idle machine.
-bench: .venv/has-paper .venv/has-test .venv/has-dask .venv/has-notebooks .venv/peers .venv/old-numpy-peers
+bench: .venv/has-paper .venv/has-test .venv/has-dask .venv/has-notebooks \
+		.venv/peers .venv/old-numpy-peers .venv/old-numba-peers
 	$(BIN)/python tests/benchmarks/run.py
 
 notebooks: figures .venv/has-notebooks  ## run the lessons again, and keep their outputs
@@ -87,6 +88,11 @@ install-newest: | $(BIN)/python
 .venv/old-numpy-peers: | $(BIN)/python
 	$(PYTHON) -m venv $@
 	-$@/bin/pip install --quiet pysubgroup==0.9.0
+
+# This one pins its own Numba.
+.venv/old-numba-peers: | $(BIN)/python
+	$(PYTHON) -m venv $@
+	-$@/bin/pip install --quiet optikon==0.4.0
 
 .venv/has-%: pyproject.toml constraints.txt | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable ".[$*]"

@@ -49,7 +49,7 @@ def _four(cells: NDArray, i: int, stride: int, walsh: bool, within: int | None) 
 
 
 @helper
-def _eight(cells: NDArray, i: int, stride: int, walsh: bool, within: int | None) -> tuple:
+def eight(cells: NDArray, i: int, stride: int, walsh: bool, within: int | None) -> tuple:
     """Three stages on eight vectors, which stay in registers meanwhile."""
     a, b, c, d = _four(cells, i, stride, walsh, within)
     e, f, g, h = _four(cells, i + 4 * stride, stride, walsh, within)
@@ -59,43 +59,56 @@ def _eight(cells: NDArray, i: int, stride: int, walsh: bool, within: int | None)
 
 
 @helper
-def _write(cells: NDArray, i: int, stride: int, vectors: tuple) -> None:
-    for k in range(len(vectors)):
-        store(cells, i + k * stride, vectors[k])
+def _write_two(cells: NDArray, i: int, stride: int, vectors: tuple) -> None:
+    store(cells, i, vectors[0])
+    store(cells, i + stride, vectors[1])
 
 
 @helper
-def _three_stages(cells: NDArray, start: int, stop: int, stride: int, walsh: bool) -> None:
+def _write_four(cells: NDArray, i: int, stride: int, vectors: tuple) -> None:
+    _write_two(cells, i, stride, vectors[:2])
+    _write_two(cells, i + 2 * stride, stride, vectors[2:])
+
+
+@helper
+def write_eight(cells: NDArray, i: int, stride: int, vectors: tuple) -> None:
+    """A loop over the tuple would move it from registers to memory."""
+    _write_four(cells, i, stride, vectors[:4])
+    _write_four(cells, i + 4 * stride, stride, vectors[4:])
+
+
+@helper
+def _three_stages(cells: NDArray, start: int, stop: int, stride: int) -> None:
     """Three stages for one trip to memory."""
     width = narrow_lanes(cells)
     skew = -(np.int64(cells.ctypes.data) // cells.itemsize) % width
     if skew == 0 or stop - start < 8 * width:
         for i in range(start, stop, width):
-            _write(cells, i, stride, _eight(cells, i, stride, walsh, None))
+            write_eight(cells, i, stride, eight(cells, i, stride, True, None))
         return
     # A vector that straddles two cache lines is slow. Lanes are independent, so all but the
     # first and last can shift to the lines' edges. Where they overlap, they store equal values.
-    first = _eight(cells, start, stride, walsh, None)
-    last = _eight(cells, stop - width, stride, walsh, None)
+    first = eight(cells, start, stride, True, None)
+    last = eight(cells, stop - width, stride, True, None)
     for i in range(start + skew, stop - width, width):
-        _write(cells, i, stride, _eight(cells, i, stride, walsh, None))
-    _write(cells, start, stride, first)
-    _write(cells, stop - width, stride, last)
+        write_eight(cells, i, stride, eight(cells, i, stride, True, None))
+    write_eight(cells, start, stride, first)
+    write_eight(cells, stop - width, stride, last)
 
 
 @helper
-def _stages(cells: NDArray, start: int, stop: int, stride: int, radix: int, walsh: bool) -> None:
+def _stages(cells: NDArray, start: int, stop: int, stride: int, radix: int) -> None:
     """One, two or three stages on the spans of `radix * stride` cells between start and stop."""
     width = narrow_lanes(cells)
     for span in range(start, stop, radix * stride):
         if radix == 8:
-            _three_stages(cells, span, span + stride, stride, walsh)
+            _three_stages(cells, span, span + stride, stride)
         elif radix == 4:
             for i in range(span, span + stride, width):
-                _write(cells, i, stride, _four(cells, i, stride, walsh, None))
+                _write_four(cells, i, stride, _four(cells, i, stride, True, None))
         else:
             for i in range(span, span + stride, width):
-                _write(cells, i, stride, _two(cells, i, stride, walsh, None))
+                _write_two(cells, i, stride, _two(cells, i, stride, True, None))
 
 
 @helper
@@ -104,17 +117,17 @@ def _first_stages(cells: NDArray, start: int, stop: int, length: int) -> None:
     width = narrow_lanes(cells)
     if length >= 8 * width:
         for i in range(start, stop, 8 * width):
-            _write(cells, i, width, _eight(cells, i, width, True, width))
+            write_eight(cells, i, width, eight(cells, i, width, True, width))
     else:
         for i in range(start, stop, width):
             store(cells, i, _read(cells, i, length))
 
 
 @kernel
-def transform_lines(cells: NDArray, length: int, first_stride: int | None, walsh: bool) -> None:
-    """Run the stages from `first_stride` up on each line, depth first so as to stay in cache.
+def transform_lines(cells: NDArray, length: int, first_stride: int | None) -> None:
+    """Run Walsh's stages from `first_stride` up on each line, depth first so as to stay in cache.
 
-    `first_stride` is a whole number of vectors. None is 1, for Walsh on cells of 16 bits or more.
+    `first_stride` is a whole number of vectors. None is 1, for cells of 16 bits or more.
     """
     width = narrow_lanes(cells)
     if first_stride is None:
@@ -133,11 +146,7 @@ def transform_lines(cells: NDArray, length: int, first_stride: int | None, walsh
             _first_stages(cells, end - block, end, length)
         stride, radix = least_stride, first_radix
         while stride < length and (radix * stride <= block or end % (radix * stride) == 0):
-            start = end - max(radix * stride, block)
-            if walsh:  # constants, so that the inner loops have no choice to make
-                _stages(cells, start, end, stride, radix, True)
-            else:
-                _stages(cells, start, end, stride, radix, False)
+            _stages(cells, end - max(radix * stride, block), end, stride, radix)
             stride, radix = radix * stride, 8
 
 
@@ -152,7 +161,7 @@ def extremes(cells: NDArray) -> tuple[int, int]:
 
 @subroutine
 def _last_three_stages(line: NDArray, start: int, stop: int) -> None:
-    _three_stages(line, start, stop, len(line) // 8, True)
+    _three_stages(line, start, stop, len(line) // 8)
 
 
 @parallel_kernel
@@ -164,7 +173,7 @@ def walsh_lines_in_parallel(
     n_units = len(cells) // unit
     for share in prange(shares):
         start, stop = share * n_units // shares * unit, (share + 1) * n_units // shares * unit
-        transform_lines(cells[start:stop], length, first_stride, True)
+        transform_lines(cells[start:stop], length, first_stride)
 
 
 @parallel_kernel

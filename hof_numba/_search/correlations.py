@@ -118,10 +118,10 @@ def score_all(X: Any, y: Any, family: str) -> NDArray[np.float64]:
     blocks = aligned_empty((max(1, 2**sample.n_columns // scan.block), scan.block), np.float64)
     with prange_threads() as threads:
         if threads > 1 and scan.cost > _WORTH_THREADS:
-            fill_blocks_in_parallel(tuple(scan.rows), blocks)
+            fill_blocks_in_parallel(tuple(scan.rows), blocks, scan.zeta)
         else:
             for b, block in enumerate(blocks):
-                fill_block(scan.rows, b * scan.block, block)
+                fill_block(scan.rows, b * scan.block, block, scan.zeta)
     sums = blocks.ravel()[: 2**sample.n_columns]
     form = KernelForm.of(problem)
     if form.operation == BITWISE_XOR:  # the transform gives even rows less odd rows directly

@@ -258,12 +258,12 @@ def _butterflies_in_numpy(flat: NDArray, n: int, inner: int) -> None:
 def _run_kernels(flat: NDArray, length: int, stride: int) -> None:
     first = None if stride == 1 else stride
     if flat.nbytes < _WORTH_THREADS:
-        transform_lines(flat, length, first, True)
+        transform_lines(flat, length, first)
         return
     with prange_threads() as threads:
         n_lines = len(flat) // length
         if threads == 1:
-            transform_lines(flat, length, first, True)
+            transform_lines(flat, length, first)
         elif n_lines % threads == 0 or n_lines >= 8 or length < 8 * max(stride, lanes(flat)):
             walsh_lines_in_parallel(flat, length, first, threads)
         else:

@@ -14,7 +14,8 @@ from .base import Piece, Scan
 from .kernel_form import KernelForm, operation_of
 
 # In vectors. A larger block shares the cost of adding in the rows, until it outgrows the cache.
-_BLOCK_SIZES = 512, 4096, 32768
+_BLOCK_SIZES = 8, 64, 512, 4096, 32768
+_PART = 512  # what the fastest cache holds
 _WORK_PER_ROW, _WORK_PER_VECTOR = 2, 4  # in each block
 # The narrowest that holds every sum is the fastest.
 _CELL_TYPES = [np.dtype(kind) for kind in (np.int16, np.int32, np.int64)]
@@ -40,8 +41,9 @@ class TransformScan(Scan):
         fitting = (kind for kind in _CELL_TYPES if largest_sum.bit_length() < 8 * kind.itemsize)
         self.cell_type = np.dtype(cell_type or next(fitting))
         self.lanes = VECTOR_BYTES // self.cell_type.itemsize
-        vectors = next((size for size in _BLOCK_SIZES if size >= n_rows), _BLOCK_SIZES[-1])
-        self.block = max(self.lanes, min(vectors * self.lanes, n_masks))
+        wanted = min(max(n_rows, _PART), n_masks // self.lanes, _BLOCK_SIZES[-1])
+        self.block = self.lanes * next(size for size in _BLOCK_SIZES if size >= wanted)
+        self.zeta = None if operation_of(problem) == BITWISE_XOR else True
         self.block_work = _WORK_PER_ROW * n_rows + _WORK_PER_VECTOR * self.block // self.lanes
         self.cost = self.block_work * -(-n_masks // self.block)
 
@@ -53,14 +55,18 @@ class TransformScan(Scan):
             keys = keys ^ (2**sample.n_columns - 1)
         patterns = _lane_patterns(form.operation, self.cell_type)
         net_weight = sample.positive - sample.negative
-        return Rows(keys, weights, patterns, form.operation, net_weight, *form.bases)
+        n_parts = max(8, self.block // (_PART * self.lanes))
+        parts = (keys % self.block // (self.block // n_parts)).astype(np.uint8)
+        by_part, ends = np.argsort(parts, kind="stable"), np.bincount(parts, None, n_parts).cumsum()
+        return Rows(keys[by_part], weights[by_part], ends, patterns, net_weight, *form.bases)
 
     def roots(self) -> list[Piece]:
         return [Piece(0, np.array([0]), np.array([2**self.problem.sample.n_columns]))]
 
     def advance(self, piece: Piece, turn: Turn, hits: Integers) -> None:
         cells = aligned_empty(self.block, self.cell_type)
-        walk_spectrum(self.rows, cells, self.block_work, piece.cursor, piece.stop, turn, hits)
+        table = self.rows, cells, self.zeta, self.block_work
+        walk_spectrum(*table, piece.cursor, piece.stop, turn, hits)
 
 
 @cache
