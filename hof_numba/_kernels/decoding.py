@@ -7,14 +7,14 @@ XORs take all 2^k patterns of values. So saying which of those rows are wrong na
 A *line* is a set of rows, followed by words whose bits say which columns were summed to make it.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from .bitsets import VECTOR_WORDS, Integers, Words, write_xor
 from .jit import helper, kernel, subroutine
 from .turn import LITERALS, Turn, add_hit, goes_on
-from .vectors import lane_sum, load, popcount
+from .vectors import lane_min, lane_sum, load, popcount, smaller, spread, store
 
 
 class LinearCode(NamedTuple):
@@ -31,6 +31,13 @@ class Stages(NamedTuple):
     bounds: Integers  # on the score of any XOR that no earlier stage lists
     by_set: Integers  # the stage of each set and number wrong
     solving_work: int
+
+
+class Scratch(NamedTuple):
+    lines: Words  # the code's, solved for one set
+    blocks: Words  # those lines' rows again, interleaved
+    wrong: Words  # a line for each depth
+    totals: Integers  # a vector for each line
 
 
 @helper
@@ -75,8 +82,9 @@ def pick_sets(
 
 
 @subroutine
-def _solve(code: LinearCode, rows: Integers, lines: Words) -> None:
+def _solve(code: LinearCode, rows: Integers, scratch: Scratch) -> None:
     """Gauss-Jordan elimination. Of these rows, line i then holds row i, and the last line none."""
+    lines = scratch.lines
     for i in range(len(lines)):
         for w in range(lines.shape[1]):
             lines[i, w] = code.lines[i, w]
@@ -88,6 +96,7 @@ def _solve(code: LinearCode, rows: Integers, lines: Words) -> None:
         for other in range(len(lines)):
             if other != i and _bit(lines[other], rows[i]):
                 write_xor(lines[other], lines[other], lines[i])
+    _interleave(lines[:-1], scratch.blocks)
 
 
 @helper
@@ -100,14 +109,66 @@ def _weigh_up_to(a: Words, b: Words, weights: Integers, limit: int) -> tuple[int
     return weight, w
 
 
+@helper
+def _interleave(lines: Words, blocks: Words) -> None:
+    """Copy the lines into blocks of eight, in which a vector holds one word of each."""
+    for i in range(len(blocks) * VECTOR_WORDS):
+        line, block = lines[min(i, len(lines) - 1)], blocks[i // VECTOR_WORDS]
+        for w in range(len(block) // VECTOR_WORDS):
+            block[VECTOR_WORDS * w + i % VECTOR_WORDS] = line[w]
+
+
+@helper
+def _two_words(block: Words, so_far: Words, w: int) -> tuple:
+    first = load(block, VECTOR_WORDS * w) ^ spread(so_far[w], so_far)
+    return first, load(block, VECTOR_WORDS * (w + 1)) ^ spread(so_far[w + 1], so_far)
+
+
+@helper
+def _count_two(words: tuple, line: Words, w: int) -> Any:
+    return popcount(words[0] ^ spread(line[w], line)) + popcount(
+        words[1] ^ spread(line[w + 1], line)
+    )
+
+
+@subroutine
+def _any_light_pair(
+    code: LinearCode, scratch: Scratch, so_far: Words, first: int, limit: int, turn: Turn
+) -> bool:
+    """False if `so_far` weighs over the limit with any two lines from `first` on added to it.
+
+    Each lane has a later line, whose words stay in registers while the earlier line varies. Some
+    lanes make no such pair, and eight words all count as their lightest. Both can only err to True.
+    """
+    lines, blocks, totals = scratch.lines, scratch.blocks, scratch.totals
+    for b in range((first + 1) // VECTOR_WORDS, len(blocks)):
+        stop, lightest, w = min(VECTOR_WORDS * (b + 1), len(lines) - 1) - 1, 0, 0
+        while lightest <= limit:
+            if w == len(code.weights):
+                return True
+            p, q = _two_words(blocks[b], so_far, w), _two_words(blocks[b], so_far, w + 2)
+            r, s = _two_words(blocks[b], so_far, w + 4), _two_words(blocks[b], so_far, w + 6)
+            each = spread(lane_min(load(code.weights, w)), totals)
+            least = spread(limit + 1, totals)
+            for i in range(first, stop):
+                line = lines[np.uint64(i)]
+                counts = _count_two(p, line, w) + _count_two(q, line, w + 2)
+                counts += _count_two(r, line, w + 4) + _count_two(s, line, w + 6)
+                total = counts * each + load(totals, VECTOR_WORDS * i) if w else counts * each
+                store(totals, VECTOR_WORDS * i, total)
+                least = smaller(least, total)
+            turn.work += 4 + 3 * (stop - first)
+            lightest, w = lane_min(least), w + VECTOR_WORDS
+    return False
+
+
 @kernel
 def walk_patterns(
     code: LinearCode,
     stages: Stages,
     cursor: Integers,
     stop: Integers,
-    lines: Words,
-    wrong: Words,
+    scratch: Scratch,
     turn: Turn,
     hits: Integers,
 ) -> None:
@@ -126,12 +187,14 @@ def walk_patterns(
     it proves a bound as the Brouwer-Zimmermann algorithm does for a code's minimum distance.
 
     Depth 0 chooses a stage, and each further depth one wrong row of its set. `wrong[d]` is the line
-    of the rows that are wrong once d are chosen.
+    of the rows that are wrong once d are chosen. Nearly all XORs lie at the last two depths, which
+    `_any_light_pair` usually rules out together.
     """
     depth, size, solved_set = turn.depth, stages.sets.shape[1], -1
+    lines, wrong = scratch.lines, scratch.wrong
     if depth > 0:
         solved_set = stages.set_of[cursor[0] - 1]
-        _solve(code, stages.sets[solved_set], lines)
+        _solve(code, stages.sets[solved_set], scratch)
     for level in range(depth):
         _step(lines, cursor, wrong, level)
 
@@ -146,11 +209,11 @@ def walk_patterns(
             break
         if stages.set_of[stage] != solved_set:
             solved_set = stages.set_of[stage]
-            _solve(code, stages.sets[solved_set], lines)
+            _solve(code, stages.sets[solved_set], scratch)
             turn.work += stages.solving_work
 
         still_to_choose, limit = stages.n_wrong[stage] - depth, code.perfect_score - turn.cutoff
-        if depth > 0 and still_to_choose == 0:  # nearly all are leaves: run up to the first hit
+        if depth > 0 and still_to_choose == 0:  # leaves: run up to the first hit
             so_far, child, work = wrong[depth - 1], cursor[depth] - 1, 0
             while child < stop[depth]:
                 weight, n_words = _weigh_up_to(so_far, lines[child], code.weights, limit)
@@ -164,12 +227,14 @@ def walk_patterns(
                 continue
         _step(lines, cursor, wrong, depth)
         turn.work += 10 + lines.shape[1] // 4
+        first = cursor[depth] if depth > 0 else 0
         if still_to_choose == 0:
             _report(code, stages, stage, wrong[depth], turn, hits)
-        else:
+        elif still_to_choose != 2 or _any_light_pair(
+            code, scratch, wrong[depth], first, limit, turn
+        ):
             depth += 1
-            cursor[depth] = cursor[depth - 1] if depth > 1 else 0
-            stop[depth] = size - still_to_choose + 1
+            cursor[depth], stop[depth] = first, size - still_to_choose + 1
     turn.depth = depth
 
 

@@ -51,9 +51,9 @@ _MOST_COVER_CELLS = 20_000_000  # since preparing cannot be cut short
 _WORK_FOR_EACH_OF_COVERS = 4  # the first strategy usually ends first, so it gets most of the work
 
 # XOR.
-_SMALL_SCAN = 200_000  # less work than to prepare anything cleverer
-_PARITY_SETUP_PER_ROW = 2000  # what it costs to prepare `ParityBranching`, with room to pay off
-_TRY_SHARE_OF_A_SHORT_SCAN = 0.1  # beside a scan of a few ms, more patience costs little
+_SMALL_SCAN = 150_000  # less work than to prepare anything cleverer
+_PARITY_SETUP_PER_ROW = 1000  # what it costs to prepare `ParityBranching`, with room to pay off
+_TRY_SHARE_OF_A_SHORT_SCAN = 0.2  # beside a scan of a few ms, more patience costs little
 _ELIMINATION_SHARE = 0.05  # of the scan's cost, that may go to finding dependent columns
 
 # Other families.

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from ..._kernels.bitsets import VECTOR_WORDS, Integers
-from ..._kernels.decoding import LinearCode, Stages, pick_sets, walk_patterns
+from ..._kernels.decoding import LinearCode, Scratch, Stages, pick_sets, walk_patterns
 from ..._kernels.turn import Turn
 from ..._kernels.vectors import aligned_empty
 from ..._packing.rows import transposed
@@ -15,9 +15,10 @@ from .base import Piece, Strategy
 from .kernel_form import KernelForm, is_xor_or_inverse
 
 # Estimates, in the kernels' units of work.
-_WORDS_PER_UNIT = 4  # that are added or weighed
+_WORDS_PER_UNIT = 4  # that are added
+_WORDS_WEIGHED_PER_UNIT = 12
 _WORDS_OF_OVERHEAD = 40  # to begin adding two lines costs as much as this many words
-_WORK_PER_PATTERN = 3  # to step to the next XOR, before it is weighed
+_WORK_PER_PATTERN = 0.3  # to step to the next XOR, before it is weighed
 
 _MOST_WORDS = 2048  # of rows to pick sets from
 _MOST_PICKING_WORK = 50_000_000  # since picking cannot be cut short
@@ -93,9 +94,15 @@ class _Decoding(Strategy):
         return Piece(0, cursors, stops)
 
     def advance(self, piece: Piece, turn: Turn, hits: Integers) -> None:
-        lines = aligned_empty(self.code.lines.shape, np.uint64)
-        wrong = aligned_empty((len(piece.cursor), lines.shape[1]), np.uint64)
-        walk_patterns(self.code, self.stages, piece.cursor, piece.stop, lines, wrong, turn, hits)
+        n_lines, width = self.code.lines.shape
+        n_blocks = -(-(n_lines - 1) // VECTOR_WORDS)
+        scratch = Scratch(
+            lines=aligned_empty((n_lines, width), np.uint64),
+            blocks=aligned_empty((n_blocks, VECTOR_WORDS * len(self.code.weights)), np.uint64),
+            wrong=aligned_empty((len(piece.cursor), width), np.uint64),
+            totals=aligned_empty(VECTOR_WORDS * n_lines, np.int64),
+        )
+        walk_patterns(self.code, self.stages, piece.cursor, piece.stop, scratch, turn, hits)
 
 
 class ExactDecoding(_Decoding):
@@ -127,7 +134,7 @@ class ExactDecoding(_Decoding):
         words_read = min(
             n_words, VECTOR_WORDS + 2 * n_words * (1 - cutoff / self.code.perfect_score)
         )
-        pattern_work = _WORK_PER_PATTERN + words_read / _WORDS_PER_UNIT
+        pattern_work = _WORK_PER_PATTERN + words_read / _WORDS_WEIGHED_PER_UNIT
         patterns = float(self.patterns_so_far[n_stages - 1])
         return n_stages * self.stages.solving_work + patterns * pattern_work
 

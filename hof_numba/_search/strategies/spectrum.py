@@ -16,7 +16,7 @@ from .kernel_form import KernelForm, operation_of
 # In vectors. A larger block shares the cost of adding in the rows, until it outgrows the cache.
 _BLOCK_SIZES = 8, 64, 512, 4096, 32768
 _PART = 512  # what the fastest cache holds
-_WORK_PER_ROW, _WORK_PER_VECTOR = 2, 4  # in each block
+_WORK_PER_ROW, _WORK_PER_VECTOR = 1, 2  # in each block
 # The narrowest that holds every sum is the fastest.
 _CELL_TYPES = [np.dtype(kind) for kind in (np.int16, np.int32, np.int64)]
 
