@@ -10,6 +10,7 @@ from sklearn.base import clone
 from sklearn.pipeline import make_pipeline
 
 import hof_numba as hof
+from hof_numba._packing import sorted_numbers
 from hof_numba._packing.sorted_numbers import SortedNumbers
 from hof_numba.encoding._labels import Labels
 from hof_numba.encoding._refitting import OnOtherLabels, OnOtherRows
@@ -27,6 +28,11 @@ COLUMNS = {
     "unknown": lambda rng: np.full(60, np.nan),
     "none": lambda rng: np.empty(0),
 }
+
+
+@pytest.fixture(autouse=True)
+def counting_short_columns_too(monkeypatch):
+    monkeypatch.setattr(sorted_numbers, "FEWEST_ROWS_TO_COUNT", 0)
 
 
 def assert_sorts(numbers, column):

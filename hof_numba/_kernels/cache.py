@@ -40,6 +40,13 @@ class KernelCache(caching.FunctionCache):
             super().save_overload(signature, compiled)
 
 
+class SerialKernelCache(KernelCache):
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        """Numba would first import all that it can compile, SciPy's linear algebra included. That
+        also starts its runtime, which a serial kernel does not use."""
+        return self._load_overload(signature, context)
+
+
 class _CheckedFiles(caching.IndexDataCacheFile):
     """Numba numbers its files without a lock, so two processes can give one number to different
     signatures. Here each file also holds its own key, and a checksum."""

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 import numba
 from numba.core.types.misc import unliteral
 
-from .cache import KernelCache
+from .cache import KernelCache, SerialKernelCache
 from .compiler import HelperCompiler, KernelCompiler
 from .first_call import waiting_for_a_kernel
 
@@ -31,14 +31,14 @@ def _jit(function: Function, **options: Any) -> Function:
     return compiled
 
 
-def _compile(function: Function, **options: Any) -> Function:
+def _compile(function: Function, cache: type[KernelCache], **options: Any) -> Function:
     # Numba names a cache file after the function and watches that function's file alone.
     # With the digest in the name, an edit to a helper in another file is noticed too.
     function.__qualname__ += f"_{_SOURCES_DIGEST}"
     compiled: Any = _jit(function, nogil=True, **options)
     if not JIT_IS_OFF:
         with suppress(RuntimeError):  # no folder is writable
-            compiled._cache = KernelCache(function)
+            compiled._cache = cache(function)
         compiled._compile_for_args = waiting_for_a_kernel()(compiled._compile_for_args)
     return compiled
 
@@ -49,7 +49,7 @@ def kernel(function: Function) -> Function:
     Numba's runtime is left out. A kernel then cannot allocate, and in return counts no
     references, for which threads that share an array would contend.
     """
-    compiled: Any = _compile(function, pipeline_class=KernelCompiler, _nrt=False)
+    compiled: Any = _compile(function, SerialKernelCache, pipeline_class=KernelCompiler, _nrt=False)
     if not JIT_IS_OFF:
         # Another kernel that calls this one takes its source, and so needs no machine code of it.
         inner: Any = subroutine(function)
@@ -76,4 +76,4 @@ def subroutine(function: Function) -> Function:
 
 def parallel_kernel(function: Function) -> Function:
     """Compile a thin `prange` loop over a serial kernel. Call it inside `prange_threads`."""
-    return _compile(function, parallel=True)
+    return _compile(function, KernelCache, parallel=True)

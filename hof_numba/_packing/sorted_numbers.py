@@ -8,6 +8,8 @@ from numpy.typing import NDArray
 from .._inputs import MISSING
 from .._kernels.sorting import counting_sort
 
+FEWEST_ROWS_TO_COUNT = 500  # for fewer, the kernel saves less time than it takes to compile
+
 
 class SortedNumbers(NamedTuple):
     levels: NDArray  # the distinct numbers, rising
@@ -16,11 +18,12 @@ class SortedNumbers(NamedTuple):
     @classmethod
     def of(cls, numbers: NDArray) -> "SortedNumbers":
         slots, ranks = np.empty(len(numbers), np.int32), np.empty(len(numbers), np.int32)
-        floats = np.ascontiguousarray(numbers, np.float64).view()
-        floats.setflags(write=False)  # or Numba would compile the kernel once for each kind
-        lowest, n_levels = counting_sort(floats, slots, ranks)
-        if n_levels >= 0:
-            return cls((slots[:n_levels] + lowest).astype(numbers.dtype), ranks)
+        if len(numbers) >= FEWEST_ROWS_TO_COUNT:
+            floats = np.ascontiguousarray(numbers, np.float64).view()
+            floats.setflags(write=False)  # or Numba would compile the kernel once for each kind
+            lowest, n_levels = counting_sort(floats, slots, ranks)
+            if n_levels >= 0:
+                return cls((slots[:n_levels] + lowest).astype(numbers.dtype), ranks)
         is_known = numbers == numbers  # NumPy's vectorised sort takes no NaN
         ranks[:] = MISSING
         levels, ranks[is_known] = np.unique(numbers[is_known], return_inverse=True)
