@@ -118,12 +118,12 @@ def test_loading_kernels_uses_up_no_time_limit(tmp_path):
     code = """
 import gc, time
 import numpy as np
-from numba.core.caching import Cache
 import hof_numba as hof
+from hof_numba._kernels.cache import KernelCache
 
 # On this clock, only loading a kernel takes time, and the full collection that it brings on.
-loads, load = [], Cache.load_overload
-Cache.load_overload = lambda *arguments: loads.append(1) or load(*arguments)
+loads, load = [], KernelCache._load_overload
+KernelCache._load_overload = lambda *arguments: loads.append(1) or load(*arguments)
 time.monotonic = lambda: 1 + 100.0 * len(loads)
 X, search = np.random.default_rng(0).random((200, 11)) < 0.5, hof.search
 gc.callbacks.append(lambda _, facts: loads and facts["generation"] == 2 and loads.append(1))
