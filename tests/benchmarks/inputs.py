@@ -17,6 +17,6 @@ def parity(flipped):
     return planted_parity(2000, 64, 20, flipped)[:2]
 
 
-def adult():
-    X, y = hof.datasets.load("adult")
+def bits_of(name):
+    X, y = hof.datasets.load(name)
     return hof.Binarizer().fit_transform(X, y), y

@@ -5,6 +5,7 @@ from functools import partial
 
 import numba
 import numpy as np
+import word_counts
 from inputs import dense, parity
 from rows import Pace
 from tables import noise
@@ -61,6 +62,10 @@ def run():
     packed, literals = KernelForm.of(problem).table, np.tile(problem.literals, 1000)
     columns = partial(weigh_extensions, packed, packed.start, literals, 0 * literals)
     yield beside_popcounts("Weighing the columns of an AND", columns, len(literals) * 10_000 / 64)
+
+    counts = word_counts.words_of_searches()
+    for (work, job), n_words in zip(word_counts.searches().items(), counts, strict=True):
+        yield beside_popcounts(work, job, n_words)
 
     table = parity(0.08)
     decoder, best = Decoder(problem_of(*table, "xor")), search(*table, "xor").correct

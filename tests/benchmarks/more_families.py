@@ -3,6 +3,7 @@
 from functools import partial
 
 import numpy as np
+from inputs import bits_of
 from rows import Ratio, Wait
 from scipy.optimize import Bounds, LinearConstraint, milp
 from timing import best_time, peak_megabytes
@@ -10,11 +11,6 @@ from timing import best_time, peak_megabytes
 import hof_numba as hof
 
 ORDER = 5
-
-
-def bits_of(name):
-    X, y = hof.datasets.load(name)
-    return hof.Binarizer().fit_transform(X, y), y
 
 
 def run():

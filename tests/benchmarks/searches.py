@@ -4,7 +4,7 @@ from functools import partial
 
 import numpy as np
 import peers
-from inputs import adult, dense, parity
+from inputs import bits_of, dense, parity
 from rows import Ratio, Wait
 from tables import noise
 from timing import best_time, peak_megabytes, side_by_side
@@ -102,7 +102,7 @@ def tall():
 
 
 def hard():
-    table = adult()
+    table = bits_of("adult")
     for work, job, most in [
         ("Proving an XOR of 20 among 64, 5% flipped", partial(search, *parity(0.05), "xor"), 2),
         ("The same with 10% flipped", partial(search, *parity(0.1), "xor"), None),

@@ -1,0 +1,61 @@
+"""How many words a search counts the bits of. What it prunes cannot be worked out beforehand.
+
+So a new process compiles the kernels with a counter beside each popcount of a vector.
+"""
+
+import sys
+import tempfile
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+from inputs import bits_of
+from llvmlite import ir
+from timing import in_new_process
+
+import hof_numba as hof
+from hof_numba._kernels import vectors
+
+ALONE = {"n_jobs": 1, "progress": False}
+BY_ACCURACY = {"score": "accuracy", "penalty": 0, **ALONE}
+
+
+def searches():
+    sonar, adult, bits = hof.datasets.load("sonar"), hof.datasets.load("adult"), bits_of("sonar")
+    of_five = partial(hof.search, *bits, max_order=5, negations=True, **ALONE)
+    return {
+        "Every cut: AND of 4 on sonar": partial(hof.find_rules, *sonar, max_order=4, **BY_ACCURACY),
+        "Every cut: checklist of 3 on sonar": partial(
+            hof.find_rules, *sonar, "at_least", **BY_ACCURACY
+        ),
+        "Every cut: XOR of 3 on Adult": partial(hof.find_rules, *adult, "xor", **BY_ACCURACY),
+        "Frontier of ORs on Adult": partial(hof.frontier, *adult, "or", **ALONE),
+        "Checklists of 5 on sonar's bits": partial(of_five, "at_least"),
+        "Truth tables of 5 on sonar's bits": partial(of_five, "truth_table"),
+    }
+
+
+def words_of_searches():
+    """In the order of `searches`."""
+    paths = [str(Path(__file__).parent), str(Path(__file__).parents[1])]
+    code = f"import sys; sys.path += {paths}; import word_counts; word_counts.count_and_tell()"
+    with tempfile.TemporaryDirectory() as folder:
+        said = in_new_process(code, NUMBA_CACHE_DIR=folder)[2]
+    return list(map(int, said.splitlines()[-1].split()))
+
+
+def count_and_tell():
+    counter, call, integer = np.zeros(1, np.int64), vectors._call, ir.IntType(64)
+
+    def call_and_count(builder, name, result_type, *arguments):
+        if name.startswith("llvm.ctpop"):
+            address = integer(counter.ctypes.data).inttoptr(integer.as_pointer())
+            builder.store(builder.add(builder.load(address), integer(result_type.count)), address)
+        return call(builder, name, result_type, *arguments)
+
+    vectors._call, counts = call_and_count, []
+    for search in searches().values():
+        counter[0] = 0
+        search()
+        counts.append(counter[0])
+    print(*counts, file=sys.stderr)
