@@ -1,7 +1,8 @@
 """The first levels of `walk_spans`: which of the starting spans may be picked next.
 
-Whether a span passes a test is much like a coin toss, which a processor cannot predict. So no loop
-here branches on that. Each writes every span to the list, and moves on only past those that pass.
+Whether a span passes a test is much like a coin toss, which a processor cannot predict. So the loops
+here branch only on a test that nearly all fail. Otherwise they write every span to the list, and
+move on only past those that pass.
 """
 
 from typing import NamedTuple
@@ -82,10 +83,16 @@ def list_candidates(
     # A checklist's loss is a bound at every level, and an AND's only at the last.
     is_bound = is_last or ticks is not None
     n_listed = n_seen = 0
+    most_before = table.totals[1]  # a span that left more loss one level up is hopeless here
+    if depth > 0 and is_last and ticks is None:
+        most_before = _most_loss(table, staircase, gain, loss) - loss + picks.losses[depth - 1]
     while n_seen < n_offered:
         span = picks.candidates[depth - 1, n_seen, SPAN] if depth > 0 else n_seen
         if span >= stop:
             break
+        if depth > 0 and picks.candidates[depth - 1, n_seen, LOSS] > most_before:  # most are
+            n_seen += 1
+            continue
         passes = (group < 0) | (table.chains[numbers[span, CHAIN], GROUP] != group)
         least_loss = settled_loss
         if depth > 0 and is_bound:
@@ -113,6 +120,19 @@ def list_candidates(
     picks.n_candidates[depth], picks.n_passed[depth] = n_listed, 0
     turn.work += 30 + 8 * n_seen + (n_weighed + 1) * work_to_weigh(table)
     return stop
+
+
+@helper
+def _most_loss(table: SpanTable, staircase: Staircase, gain: int, loss: int) -> int:
+    """The most, up to `loss`, with which that gain could matter; -1 if there is none."""
+    low = -1
+    while low < loss:
+        middle = (low + loss + 1) >> 1
+        if could_matter(table, staircase, gain, middle):
+            low = middle
+        else:
+            loss = middle - 1
+    return low
 
 
 @subroutine

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -74,7 +75,7 @@ class Objective:
         most_steps = max(_USUAL_STEPS, self.n_rows // _MOST_ROWS_FOR_A_STEP)
         return (self.positive // most_steps).bit_length()
 
-    @property
+    @cached_property
     def most_true(self) -> Integers:
         """For each step."""
         steps = np.arange((self.positive >> self.shift) + 1)

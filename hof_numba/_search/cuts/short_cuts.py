@@ -4,6 +4,7 @@ import datetime
 import math
 from decimal import Decimal
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -33,6 +34,7 @@ def _short_float(below: np.floating, above: np.floating) -> float:
     return _short_number(low, high, float) if low < high else float(below)
 
 
+@lru_cache(1024)  # a frontier's rules share most of their cuts
 def _short_number(low: float, high: float, kind: type) -> Any:
     """Of those with the most zeros at the end, the nearest to the middle."""
     middle = (Fraction(low) + Fraction(high)) / 2
