@@ -1,8 +1,8 @@
 """The first levels of `walk_spans`: which of the starting spans may be picked next.
 
-Whether a span passes a test is much like a coin toss, which a processor cannot predict. So the loops
-here branch only on a test that nearly all fail. Otherwise they write every span to the list, and
-move on only past those that pass.
+Whether a span passes a test is much like a coin toss, which a processor cannot predict. So the
+loops here branch only on a test that nearly all fail. Otherwise they write every span to the list,
+and move on only past those that pass.
 """
 
 from typing import NamedTuple

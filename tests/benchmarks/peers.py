@@ -14,12 +14,17 @@ import numpy as np
 from timing import best_time
 
 HOMES = Path(__file__).parents[2] / ".venv"
-MOST_SECONDS = 300
+HOME_OF = {
+    "pysubgroup": "old-numpy-peers",
+    "pysubgroup_on_bins": "old-numpy-peers",
+    "optikon": "old-numba-peers",
+}
+MOST_SECONDS = 600
 
 
 def ask(job, *arguments):
     """What a function of this file returns there: its seconds and answer, or None for both."""
-    python = HOMES / ("old-numpy-peers" if job == "pysubgroup" else "peers") / "bin/python"
+    python = HOMES / HOME_OF.get(job, "peers") / "bin/python"
     command = [python, __file__, job, json.dumps(arguments)]
     try:
         done = subprocess.run(command, capture_output=True, check=True, timeout=MOST_SECONDS)
@@ -128,6 +133,37 @@ def pysubgroup(path):
 
     with np.load(path) as table:
         return best_time(partial(best_and, table["X"], table["y"]), 1)
+
+
+def pysubgroup_on_bins(path):
+    """The recall less the false positive rate of the best AND of three, by WRAcc on five bins."""
+    import pandas as pd
+    import pysubgroup as ps
+
+    def best_and(X, y):
+        frame = pd.DataFrame(X).rename(columns=str).assign(y=y)
+        selectors = ps.create_selectors(frame, nbins=5, ignore=["y"])
+        parts = frame, ps.BinaryTarget("y", True), selectors, ps.WRAccQF()
+        task = ps.SubgroupDiscoveryTask(*parts, result_set_size=1, depth=3)
+        ((quality, _),) = ps.Apriori(use_numba=False).execute(task).to_descriptions()
+        return quality / y.var()
+
+    with np.load(path) as table:
+        return best_time(partial(best_and, table["X"], table["y"]), 1)
+
+
+def optikon(path):
+    """The rows that the best AND of two gets right, over every cut; and then the best OR."""
+    from optikon import full_propositionalization, max_weighted_support_bb
+
+    def best_and(X, y):
+        weights, conditions = np.where(y, 1.0, -1.0), full_propositionalization(X)
+        return int((~y).sum() + max_weighted_support_bb(X, weights, conditions, max_depth=2)[1])
+
+    with np.load(path) as table:
+        X, y = np.ascontiguousarray(table["X"]), table["y"]
+    # An OR is the opposite of an AND for the other class.
+    return list(zip(*(best_time(partial(best_and, X, c), 2) for c in (y, ~y)), strict=True))
 
 
 def pycontree(path):

@@ -17,21 +17,23 @@ import hof_numba as hof
 from hof_numba._kernels import vectors
 
 ALONE = {"n_jobs": 1, "progress": False}
-BY_ACCURACY = {"score": "accuracy", "penalty": 0, **ALONE}
 
 
 def searches():
-    sonar, adult, bits = hof.datasets.load("sonar"), hof.datasets.load("adult"), bits_of("sonar")
-    of_five = partial(hof.search, *bits, max_order=5, negations=True, **ALONE)
+    sonar, adult = hof.datasets.load("sonar"), hof.datasets.load("adult")
+    find = partial(partial, hof.find_rules, score="accuracy", penalty=0, **ALONE)
+    search = partial(partial, hof.search, negations=True, **ALONE)
     return {
-        "Every cut: AND of 4 on sonar": partial(hof.find_rules, *sonar, max_order=4, **BY_ACCURACY),
-        "Every cut: checklist of 3 on sonar": partial(
-            hof.find_rules, *sonar, "at_least", **BY_ACCURACY
-        ),
-        "Every cut: XOR of 3 on Adult": partial(hof.find_rules, *adult, "xor", **BY_ACCURACY),
+        "Every cut: AND of 4 on sonar": find(*sonar, max_order=4),
+        "Every cut: AND of 4 on Adult": find(*adult, max_order=4),
+        "Every cut: XOR of 3 on Adult": find(*adult, "xor"),
+        "Every cut: checklist of 3 on sonar": find(*sonar, "at_least"),
+        "Every cut: checklist of 3 on Adult": find(*adult, "at_least"),
         "Frontier of ORs on Adult": partial(hof.frontier, *adult, "or", **ALONE),
-        "Checklists of 5 on sonar's bits": partial(of_five, "at_least"),
-        "Truth tables of 5 on sonar's bits": partial(of_five, "truth_table"),
+        "Checklist of 5 on sonar's bits": search(*bits_of("sonar"), "at_least", max_order=5),
+        "Checklist of 4 on Adult's bits": search(*bits_of("adult"), "at_least", max_order=4),
+        "Truth table of 5 on sonar's bits": search(*bits_of("sonar"), "truth_table", max_order=5),
+        "Truth table of 3 on Adult's bits": search(*bits_of("adult"), "truth_table", max_order=3),
     }
 
 
