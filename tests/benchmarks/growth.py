@@ -39,10 +39,11 @@ def time_to_prove(search, n_rows, n_columns, order, as_bits, shuffled=False):
     y = np.random.default_rng(0).permutation(y) if shuffled else y
     options = {"max_order": order, "time_limit": MOST_SECONDS, "progress": False}
     job = partial(search, X > 0 if as_bits else X, y, **options)
+    job(time_limit=0.1)  # loads the kernels
     taken, result = best_time(job, 1)
     if not result.exact:
         return None
-    return best_time(job, 3)[0] if taken < 5 else taken
+    return best_time(job, 3)[0] if taken < 3 else taken
 
 
 def growth(work, search, as_bits=False):

@@ -142,7 +142,7 @@ def pysubgroup_on_bins(path):
 
     def best_and(X, y):
         frame = pd.DataFrame(X).rename(columns=str).assign(y=y)
-        selectors = ps.create_selectors(frame, nbins=5, ignore=["y"])
+        selectors = ps.create_selectors(frame, nbins=5, intervals_only=False, ignore=["y"])
         parts = frame, ps.BinaryTarget("y", True), selectors, ps.WRAccQF()
         task = ps.SubgroupDiscoveryTask(*parts, result_set_size=1, depth=3)
         ((quality, _),) = ps.Apriori(use_numba=False).execute(task).to_descriptions()
