@@ -8,22 +8,44 @@ import pytest
 from tables import noise
 
 import hof_numba as hof
-from hof_numba._models.shortlist import promising_bits, shortlist_size
+from hof_numba._models import shortlist
 from hof_numba._packing.sample import Sample
 
 MODELS = [hof.HighOrderClassifier, hof.HighOrderRegressor, hof.HighOrderFeatures]
 
 
+@pytest.fixture
+def small_allowance(monkeypatch):
+    monkeypatch.setattr(shortlist, "_WORK", 100_000)
+    monkeypatch.setattr(shortlist, "_WORK_PER_ROW", 0)
+
+
 @pytest.mark.parametrize("model", MODELS)
-def test_a_wide_table_gets_a_shortlist_and_the_model_says_so(model):
+def test_a_slow_search_goes_on_with_a_shortlist_and_says_so(model, small_allowance):
     X, _ = noise(1000, 400)
     y = X[:, 7] & X[:, 150] & ~X[:, 290] & X[:, 399]
     with pytest.warns(UserWarning, match="1,000 rows of 400 bits.* among the 32 bits") as said:
-        rules = model().fit(X, y).rules_
+        rules = model(n_rules=1).fit(X, y).rules_
     assert [warning.filename for warning in said] == [__file__]
     assert rules["rule"].tolist() == ["x7 AND x150 AND NOT x290 AND x399"]
     assert not rules["exact"].any()
     pd.testing.assert_frame_equal(model(shortlist=32).fit(X, y).rules_, rules)  # and no warning
+
+
+def test_the_change_comes_at_the_same_step_with_any_number_of_threads():
+    X, _ = noise(2000, 300)
+    y = 20 * X[:, 99] + X[:, :24].sum(axis=1) + np.random.default_rng(1).normal(0, 2, 2000)
+    with pytest.warns(UserWarning, match="A full search is slow"):
+        first, second = (hof.HighOrderRegressor(n_jobs=n).fit(X, y).rules_ for n in (1, 2))
+    pd.testing.assert_frame_equal(first, second)
+    assert first["exact"].is_monotonic_decreasing
+    assert set(first["exact"]) == {True, False}
+
+
+def test_a_large_table_on_which_the_search_is_quick_stays_exact():
+    X, _ = noise(1000, 400)
+    rules = hof.HighOrderClassifier().fit(X, X[:, 7] & X[:, 150] & ~X[:, 290]).rules_
+    assert rules[["rule", "exact"]].to_numpy().tolist() == [["x7 AND x150 AND NOT x290", True]]
 
 
 def test_a_bit_that_matters_only_within_a_shorter_rule_is_shortlisted():
@@ -41,34 +63,25 @@ def test_pairs_are_searched_among_all_the_bits():
 
 
 @pytest.mark.parametrize(
-    ("asked", "max_order", "n_bits", "size"),
+    ("asked", "max_order", "n_bits", "when"),
     [
-        (None, 4, 900, None),
-        (50, 6, 900, 50),
-        (50, None, 900, 50),
-        (50, 4, 50, None),
-        (50, 2, 900, None),
-        ("auto", 4, 100, None),
-        ("auto", 2, 50_000, None),
-        ("auto", 5, 900, None),
-        ("auto", None, 900, None),
-        ("auto", 4, 0, None),
+        (None, 4, 900, "never"),
+        (50, 6, 900, "at once"),
+        (50, None, 900, "at once"),
+        (50, 4, 50, "never"),
+        (50, 2, 900, "never"),
+        ("auto", 4, 900, "later"),
+        ("auto", 3, 900, "later"),
+        ("auto", 4, 100, "never"),
+        ("auto", 2, 50_000, "never"),
+        ("auto", 5, 900, "never"),
+        ("auto", None, 900, "never"),
+        ("auto", 4, 0, "never"),
     ],
 )
-def test_when_there_is_a_shortlist(asked, max_order, n_bits, size):
-    assert shortlist_size(asked, max_order, n_bits, 2000) == size
-
-
-def test_of_the_bundled_tables_only_adult_is_large():
-    def is_large(name):
-        X, y = hof.datasets.load(name)
-        try:
-            shortlist_size("auto", 4, hof.Binarizer(cuts=3).fit_transform(X, y).shape[1], len(X))
-        except UserWarning:
-            return True
-        return False
-
-    assert list(filter(is_large, hof.datasets.catalog().index)) == ["adult"]
+def test_when_there_is_a_shortlist(asked, max_order, n_bits, when):
+    work = shortlist.Shortlist(asked, max_order, (2000, n_bits), 20).allowance.work
+    assert {0: "at once", np.inf: "never"}.get(work, "later") == when
 
 
 @pytest.mark.parametrize(
@@ -87,7 +100,7 @@ def test_bits_are_ranked_by_their_covariance_with_the_label(seed):
     within = X[:, 0]
     covariances = np.cov(y[within], X[within].T, fweights=weights[within])[0, 1:]
     expected = sorted([0, *np.argsort(-np.abs(covariances))[:9]])
-    assert promising_bits(bitsets, [0], [bitsets.columns[0]], 10) == expected
+    assert shortlist.promising_bits(bitsets, [0], [bitsets.columns[0]], 10) == expected
 
 
 def test_a_model_that_was_pickled_without_the_parameter_opens():

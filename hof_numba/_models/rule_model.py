@@ -26,7 +26,7 @@ from .candidates import RuleFinder
 from .features import on_raw_columns
 from .growth import Growth, design_matrix
 from .losses import Fit, Floats, fit_classes, fit_quantity
-from .shortlist import shortlist_size
+from .shortlist import Shortlist
 
 
 def _default_binarizer() -> Binarizer:
@@ -175,8 +175,8 @@ class RuleModel(TableEstimator):
         self.binarizer_ = binarizer.fit(table, y, **weights_for(binarizer, weights))
         bits, names = self._bits(table)
 
-        size = shortlist_size(self.shortlist, options.max_order, len(names), len(bits))
-        finder = RuleFinder(bits, names, weights, families, options, deadline, size)
+        shortlist = Shortlist(self.shortlist, options.max_order, bits.shape, n_rules)
+        finder = RuleFinder(bits, names, weights, families, options, deadline, shortlist)
         growth = Growth(bits, weights, partial(refit, row_weights=weights), finder)
         if names:
             growth.grow(n_rules, self.progress)

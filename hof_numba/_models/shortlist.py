@@ -9,33 +9,49 @@ import numpy as np
 from .._inputs import check_integer
 from .._kernels.bitsets import Words
 from .._packing.columns import Bitsets
+from .._search.subset_scheduler import Allowance
 from .._text import warn
 
 LOWEST_ORDER = 3  # single bits and pairs are always searched in full
 
 _AUTO_SIZE = 32
 _HIGHEST_AUTO_ORDER = 4  # whoever asks for longer rules than the default expects to wait
-_MOST_ROWS_TIMES_SUBSETS = 2e10  # a fit of up to about ten seconds
+_SMALL_TABLE = 2e10  # rows times subsets: seconds for a fit, even if nothing can be pruned
+# In the kernels' units, for each of `n_rules`. For 20 that is a second, and more on a tall table.
+_WORK, _WORK_PER_ROW = 50_000_000, 5000
 
 
-def shortlist_size(asked: Any, max_order: int | None, n_bits: int, n_rows: int) -> int | None:
-    """None if every search takes all the bits. `asked` is the parameter `shortlist`."""
-    order = min(max_order or n_bits, n_bits)
-    if isinstance(asked, str) and asked == "auto":
-        is_large = n_rows * math.comb(n_bits, order) > _MOST_ROWS_TIMES_SUBSETS
-        size = _AUTO_SIZE if is_large and order <= _HIGHEST_AUTO_ORDER else None
-    else:
-        size = None if asked is None else check_integer("shortlist", asked, least=LOWEST_ORDER)
-    if size is None or size >= n_bits or order < LOWEST_ORDER:
-        return None
-    if asked == "auto":
+class Shortlist:
+    """How many bits it has, and how much work may go into full searches before it is used."""
+
+    def __init__(
+        self, asked: Any, max_order: int | None, shape: tuple[int, ...], n_rules: int
+    ) -> None:
+        """`asked` is the parameter `shortlist`, and `shape` is that of the bits."""
+        self._n_rows, self._n_bits = shape
+        order, work = min(max_order or self._n_bits, self._n_bits), math.inf
+        self.size = _AUTO_SIZE
+        if asked == "auto":
+            is_large = self._n_rows * math.comb(self._n_bits, order) > _SMALL_TABLE
+            if is_large and order <= _HIGHEST_AUTO_ORDER:
+                work = n_rules * (_WORK + _WORK_PER_ROW * self._n_rows)
+        elif asked is not None:
+            self.size, work = check_integer("shortlist", asked, least=LOWEST_ORDER), 0
+        leaves_nothing_out = self.size >= self._n_bits or order < LOWEST_ORDER
+        self.allowance = Allowance(math.inf if leaves_nothing_out else work)
+
+    @property
+    def is_in_use(self) -> bool:
+        return self.allowance.is_spent
+
+    def announce(self) -> None:
         warn(
-            f"This table is large, with {n_rows:,} rows of {n_bits:,} bits. So rules of "
-            f"{LOWEST_ORDER} or more bits are searched only among the {size} bits that look best "
-            f"at each step, and no rule is marked exact. Pass shortlist={size} to accept that, or "
-            "shortlist=None to search all the bits, which can take minutes or hours."
+            f"A full search is slow on these {self._n_rows:,} rows of {self._n_bits:,} bits. From "
+            f"here on, rules of {LOWEST_ORDER} or more bits are searched only among the "
+            f"{self.size} bits that look best at each step, and no further rule is marked exact. "
+            f"Pass shortlist={self.size} to do that from the start, or shortlist=None to search "
+            "all the bits however long it takes."
         )
-    return size
 
 
 def promising_bits(

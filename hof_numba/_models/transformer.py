@@ -42,9 +42,9 @@ class HighOrderFeatures(TransformerMixin, RuleModel):
     progress : "auto" or bool, default "auto"
         Whether to show a bar. "auto" shows one after a second, in a terminal or in Jupyter.
     shortlist : int, None or "auto", default "auto"
-        Search rules of three or more bits only among this many, picked anew at each step. No rule
-        is then `exact`. None searches all the bits. "auto" takes 32, with a warning, if the table
-        is large and `max_order` is at most 4; otherwise it searches all.
+        Search rules of three or more bits only among this many, picked anew at each step. Rules
+        are then not `exact`. None searches all the bits. "auto" starts with all; if `max_order` is
+        at most 4 and that proves slow, it warns and goes on with 32.
 
     Attributes
     ----------

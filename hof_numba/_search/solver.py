@@ -21,7 +21,7 @@ from .options import Options
 from .problem import Problem
 from .ranking import Ranking
 from .scheduler import CutShortError
-from .subset_scheduler import SubsetScheduler
+from .subset_scheduler import Allowance, SubsetScheduler
 from .ties import TIE_EFFORT, TieCounter
 
 _STATUS_WIDTH = 70  # characters, beside the progress bar
@@ -46,7 +46,9 @@ def solve(problem: Problem, options: Options, deadline: Deadline) -> SearchResul
     )
 
 
-def search_into(ranking: Ranking, options: Options, deadline: Deadline) -> int | None:
+def search_into(
+    ranking: Ranking, options: Options, deadline: Deadline, allowance: Allowance | None = None
+) -> int | None:
     """Search the ranking's problem. If cut short, return a bound on the subsets not seen."""
     problem = ranking.problem
 
@@ -61,7 +63,9 @@ def search_into(ranking: Ranking, options: Options, deadline: Deadline) -> int |
         "get the best rule found in that time."
     )
     progress = Progress(problem.family.title, options.progress, deadline, status, advice)
-    scheduler = SubsetScheduler(ranking, options.executor, options.n_jobs, deadline, progress)
+    scheduler = SubsetScheduler(
+        ranking, options.executor, options.n_jobs, deadline, progress, allowance
+    )
     plan = planner.scan_everything if options.method == "exhaustive" else planner.search
     with closing(progress), closing(scheduler):
         try:

@@ -3,6 +3,7 @@
 import math
 from collections import deque
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any
 
 from .._kernels.bitsets import Integers
@@ -13,6 +14,17 @@ from .scheduler import Job, Scheduler
 from .strategies.base import Report, Strategy
 
 TakeHits = Callable[[Integers, bool], None]  # takes the hits, and whether to count their ties
+
+
+@dataclass
+class Allowance:
+    """Work that several searches share. Unlike a time limit, it cuts them short repeatably."""
+
+    work: float = math.inf
+
+    @property
+    def is_spent(self) -> bool:
+        return self.work <= 0
 
 
 class SubsetJob(Job):
@@ -50,14 +62,16 @@ class SubsetScheduler(Scheduler[SubsetJob]):
         n_jobs: int | None,
         deadline: Deadline,
         progress: Progress,
+        allowance: Allowance | None = None,
     ) -> None:
         super().__init__(executor, n_jobs, deadline)
-        self.ranking, self._progress = ranking, progress
+        self.ranking, self._progress, self._allowance = ranking, progress, allowance or Allowance()
         self._main_job: SubsetJob | None = None  # it counts ties, and its end is the result
         self._complete_jobs: list[SubsetJob] = []  # those that would visit every subset
 
     def _is_due(self) -> bool:
-        return self.ranking.best_score >= self.ranking.enough or super()._is_due()
+        has_enough = self.ranking.best_score >= self.ranking.enough
+        return has_enough or self._allowance.is_spent or super()._is_due()
 
     def unseen_bound(self) -> int:
         """A score that no subset beats, unless the ranking has seen it."""
@@ -99,6 +113,7 @@ class SubsetScheduler(Scheduler[SubsetJob]):
         is_main, strategy = job is self._main_job, job.strategy
         job.work += report.work + HIT_WORK * len(report.hits)
         job.share_of_tree += report.share_done
+        self._allowance.work -= report.work
         if len(report.hits):
             job.take_hits(report.hits, is_main)
         job.cost = strategy.cost_at(self.ranking.cutoff) or job.cost

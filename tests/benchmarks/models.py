@@ -38,7 +38,7 @@ def classifier(title, table, repeats):
     job = partial(hof.HighOrderClassifier(progress=False).fit, X, y)
     peer = partial(RandomForestClassifier(n_jobs=2, random_state=0).fit, pd.get_dummies(X), y)
     with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "This table is large")
+        warnings.filterwarnings("ignore", "A full search is slow")
         memory = peak_megabytes(job)
         (ours, model), (theirs, forest) = side_by_side(job, peer, repeats=repeats)
     work = f"`HighOrderClassifier`, {title}: {model.score(new_X, new_y):.1%} held out"
