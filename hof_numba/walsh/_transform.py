@@ -21,7 +21,7 @@ _POWERS_OF_N = {"backward": 0.0, "ortho": 0.5, "forward": 1.0}
 _FLOAT_TYPES = np.dtype("float32"), np.dtype("float64")
 _KERNEL_TYPES = (*map(np.dtype, ("int16", "int32", "int64")), *_FLOAT_TYPES)
 _WORTH_ONE_PASS = 2**18  # bytes
-_WORTH_THREADS = 2**23  # bytes; less is still in the cache of the core that made it
+_WORTH_THREADS = 2**22  # bytes; less is still in the cache of the core that made it
 
 
 def fwht(

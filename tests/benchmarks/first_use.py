@@ -30,12 +30,12 @@ def run():
         code = f"{HEART}; hof.compare(*table)"
         taken, memory, said = in_new_process(code, NUMBA_CACHE_DIR=folder)
         assert "compiling" in said
-        yield Wait("The very first `compare` of Heart, with compiling", taken, 20, memory)
+        yield Wait("The very first `compare` of Heart, with compiling", taken, 8, memory)
 
         code = "import hof_numba as hof; hof.find_rules(*hof.datasets.load('heart'))"
         taken, memory, said = in_new_process(code, NUMBA_CACHE_DIR=f"{folder}/other")
         assert "compiling" in said
-        yield Wait("The very first `find_rules` on Heart, with compiling", taken, 20, memory)
+        yield Wait("The very first `find_rules` on Heart, with compiling", taken, 8, memory)
 
         main_job = waiting("`hof-numba paper`", command("paper", "--out", folder), None)
         assert main_job.memory < 1000

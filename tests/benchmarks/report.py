@@ -8,7 +8,7 @@ from pathlib import Path
 import llvmlite.binding as llvm
 import numba
 from matplotlib.figure import Figure
-from rows import Pace, Ratio, Wait, times
+from rows import Ratio, times
 
 from hof_numba.plots._style import NEGATIVE, PAGE_WIDTH, POSITIVE, render
 
@@ -21,18 +21,17 @@ def table(kind, rows):
     return "\n".join(f"| {' | '.join(line)} |" for line in lines)
 
 
-def write(rows):
-    ratios = [row for row in rows if isinstance(row, Ratio) and row.theirs]
+def tables(rows):
+    return "\n\n".join(table(kind, rows) for kind in dict.fromkeys(map(type, rows)))
+
+
+def write(rows_by_part):
+    """Each part has a place of its name on the page."""
+    drawn = [row for part, rows in rows_by_part.items() if part != "transform" for row in rows]
+    ratios = [row for row in drawn if isinstance(row, Ratio) and row.theirs]
     picture = render(lambda: draw(ratios), "png")
-    tables = {kind.__name__.lower(): table(kind, rows) for kind in (Ratio, Wait, Pace)}
-    fill_in({"machine": machine(), **tables})
+    fill_in({"machine": machine()} | {part: tables(rows) for part, rows in rows_by_part.items()})
     (ROOT / "figures/speed.png").write_bytes(picture)
-
-
-def write_section(name, rows):
-    """It names its machine, since it can be measured without the rest."""
-    kinds = dict.fromkeys(map(type, rows))
-    fill_in({name: "\n\n".join([machine(), *(table(kind, rows) for kind in kinds)])})
 
 
 def fill_in(parts):
@@ -55,6 +54,11 @@ def machine():
     )
 
 
+def in_short(cell):
+    """Without the figures that a cell adds to its name."""
+    return re.split(r": |, which |, in \d| \(the cores", cell)[0].replace("`", "")
+
+
 def draw(ratios):
     figure = Figure(figsize=(PAGE_WIDTH, 0.8 + 0.185 * len(ratios)))
     ax = figure.subplots()
@@ -64,7 +68,7 @@ def draw(ratios):
         ax.plot(row.ratio, place, "o", color=colour, markersize=4)
         ax.plot(row.target, place, "|", color="black", markersize=8)
         ax.text(1.25 * max(row.ratio, row.target), place, times(row.ratio), va="center")
-    labels = [f"{row.work} vs {row.baseline}".replace("`", "") for row in ratios]
+    labels = [f"{in_short(row.work)} vs {in_short(row.baseline)}" for row in ratios]
     ax.set_yticks(range(len(ratios)), labels, fontsize=7.5)
     ax.axvline(1, color="#999999", linewidth=0.8, zorder=0)
     ax.set(xscale="log", ylim=(len(ratios), -1), xlabel="Times as fast as the baseline")

@@ -1,4 +1,4 @@
-"""The three kinds of result, each a line of one table in docs/speed.md."""
+"""The usual kinds of result, each a line of a table in docs/speed.md."""
 
 from dataclasses import dataclass
 

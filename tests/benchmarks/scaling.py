@@ -17,10 +17,10 @@ search = partial(hof.search, progress=False)
 
 def run():
     for work, job in [
-        ("XOR scan", partial(search, *noise(1000, 33), "xor", method="exhaustive")),
+        ("XOR scan", partial(search, *noise(1000, 34), "xor", method="exhaustive")),
         ("XOR of pairs", partial(search, *noise(2000, 22_000), "xor", max_order=2)),
         ("Pruned AND", partial(search, *noise(900, 190), "and", negations=True)),
-        ("XOR by decoding", partial(search, *parity(0.09), "xor")),
+        ("XOR by decoding", partial(search, *parity(0.1), "xor")),
     ]:
         job(time_limit=0.5)
         alone = partial(job, n_jobs=1)
