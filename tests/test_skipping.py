@@ -40,7 +40,7 @@ def any_light_pair(code, scratch, so_far, first, limit, turn):
 def test_decoding_overlooks_no_pair_of_lines():
     rng, size, n_words = np.random.default_rng(0), 19, 24
     lines = rng.integers(2**64, size=(size + 1, n_words), dtype=np.uint64)
-    code = LinearCode(lines, np.repeat([3, 1, 2], 8), 0, (0, 0))
+    code = LinearCode(lines, rng.integers(1, 9, n_words), 0, (0, 0))
     blocks = in_blocks(lines, np.arange(size))
     scratch = Scratch(lines, blocks, lines, np.empty(8 * len(lines), np.int64))
     errors = np.bitwise_and.reduce(rng.integers(2**64, size=(3, n_words), dtype=np.uint64))

@@ -125,10 +125,9 @@ def _two_words(block: Words, so_far: Words, w: int) -> tuple:
 
 
 @helper
-def _count_two(words: tuple, line: Words, w: int) -> Any:
-    return popcount(words[0] ^ spread(line[w], line)) + popcount(
-        words[1] ^ spread(line[w + 1], line)
-    )
+def _weigh_two(words: tuple, line: Words, weights: Integers, w: int) -> Any:
+    first = popcount(words[0] ^ spread(line[w], line)) * spread(weights[w], weights)
+    return first + popcount(words[1] ^ spread(line[w + 1], line)) * spread(weights[w + 1], weights)
 
 
 @subroutine
@@ -138,23 +137,22 @@ def _any_light_pair(
     """False if `so_far` weighs over the limit with any two lines from `first` on added to it.
 
     Each lane has a later line, whose words stay in registers while the earlier line varies. Some
-    lanes make no such pair, and eight words all count as their lightest. Both can only err to True.
+    lanes make no such pair, which can only err towards True.
     """
-    lines, blocks, totals = scratch.lines, scratch.blocks, scratch.totals
+    lines, blocks, totals, weights = scratch.lines, scratch.blocks, scratch.totals, code.weights
     for b in range((first + 1) // VECTOR_WORDS, len(blocks)):
         stop, lightest, w = min(VECTOR_WORDS * (b + 1), len(lines) - 1) - 1, 0, 0
         while lightest <= limit:
-            if w == len(code.weights):
+            if w == len(weights):
                 return True
             p, q = _two_words(blocks[b], so_far, w), _two_words(blocks[b], so_far, w + 2)
             r, s = _two_words(blocks[b], so_far, w + 4), _two_words(blocks[b], so_far, w + 6)
-            each = spread(lane_min(load(code.weights, w)), totals)
             least = spread(limit + 1, totals)
             for i in range(first, stop):
                 line = lines[np.uint64(i)]
-                counts = _count_two(p, line, w) + _count_two(q, line, w + 2)
-                counts += _count_two(r, line, w + 4) + _count_two(s, line, w + 6)
-                total = counts * each + load(totals, VECTOR_WORDS * i) if w else counts * each
+                total = load(totals, VECTOR_WORDS * i) if w else spread(0, totals)
+                total += _weigh_two(p, line, weights, w) + _weigh_two(q, line, weights, w + 2)
+                total += _weigh_two(r, line, weights, w + 4) + _weigh_two(s, line, weights, w + 6)
                 store(totals, VECTOR_WORDS * i, total)
                 least = smaller(least, total)
             turn.work += 4 + 3 * (stop - first)
@@ -227,12 +225,10 @@ def walk_patterns(
                 continue
         _step(lines, cursor, wrong, depth)
         turn.work += 10 + lines.shape[1] // 4
-        first = cursor[depth] if depth > 0 else 0
+        so_far, first = wrong[depth], cursor[depth] if depth > 0 else 0
         if still_to_choose == 0:
-            _report(code, stages, stage, wrong[depth], turn, hits)
-        elif still_to_choose != 2 or _any_light_pair(
-            code, scratch, wrong[depth], first, limit, turn
-        ):
+            _report(code, stages, stage, so_far, turn, hits)
+        elif still_to_choose != 2 or _any_light_pair(code, scratch, so_far, first, limit, turn):
             depth += 1
             cursor[depth], stop[depth] = first, size - still_to_choose + 1
     turn.depth = depth
