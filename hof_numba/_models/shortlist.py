@@ -18,7 +18,7 @@ _AUTO_SIZE = 32
 _HIGHEST_AUTO_ORDER = 4  # whoever asks for longer rules than the default expects to wait
 _SMALL_TABLE = 2e10  # rows times subsets: seconds for a fit, even if nothing can be pruned
 # In the kernels' units, for each of `n_rules`. For 20 that is a second, and more on a tall table.
-_WORK, _WORK_PER_ROW = 50_000_000, 5000
+_WORK, _WORK_PER_ROW = 40_000_000, 5000
 
 
 class Shortlist:

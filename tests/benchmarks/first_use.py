@@ -11,12 +11,23 @@ from timing import best_time, in_new_process
 import hof_numba as hof
 
 HEART = "import hof_numba as hof; table = hof.paper.encode('heart')"
+FIND = "import hof_numba as hof; hof.find_rules(*hof.datasets.load('heart'))"
 SEARCH = "import hof_numba as hof; hof.search([[0, 1], [1, 1], [1, 0]], [0, 1, 0], 'and')"
 
 
 def waiting(work, code, most):
     taken, memory, _ = min(in_new_process(code) for _ in range(3))
     return Wait(work, taken, most, memory)
+
+
+def very_first(work, code):
+    runs = []
+    for _ in range(3):
+        with tempfile.TemporaryDirectory() as folder:
+            runs.append(in_new_process(code, NUMBA_CACHE_DIR=folder))
+    taken, memory, said = min(runs)
+    assert "compiling" in said
+    return Wait(f"The very first {work}, with compiling", taken, 8, memory)
 
 
 def command(*arguments):
@@ -26,17 +37,9 @@ def command(*arguments):
 def run():
     yield waiting("Python and `import hof_numba`", "import hof_numba", 1)
     yield waiting("A new process's first search", SEARCH, 2)
+    yield very_first("`compare` of Heart", f"{HEART}; hof.compare(*table)")
+    yield very_first("`find_rules` on Heart", FIND)
     with tempfile.TemporaryDirectory() as folder:
-        code = f"{HEART}; hof.compare(*table)"
-        taken, memory, said = in_new_process(code, NUMBA_CACHE_DIR=folder)
-        assert "compiling" in said
-        yield Wait("The very first `compare` of Heart, with compiling", taken, 8, memory)
-
-        code = "import hof_numba as hof; hof.find_rules(*hof.datasets.load('heart'))"
-        taken, memory, said = in_new_process(code, NUMBA_CACHE_DIR=f"{folder}/other")
-        assert "compiling" in said
-        yield Wait("The very first `find_rules` on Heart, with compiling", taken, 8, memory)
-
         main_job = waiting("`hof-numba paper`", command("paper", "--out", folder), None)
         assert main_job.memory < 1000
         yield main_job

@@ -18,8 +18,8 @@ def tables():
     rng = np.random.default_rng(0)
     numbers = pd.DataFrame(rng.normal(50, 20, (N_ROWS, 6))).add_prefix("x")
     words = pd.DataFrame(rng.choice(WORDS, (N_ROWS, 3))).add_prefix("word")
-    yield "`read_table`, 300,000 rows of six numbers and three words", numbers.round(2).join(words)
-    yield "`read_table`, the same with numbers of 17 digits", numbers.join(words)
+    yield "`read_table`, 300,000 rows: six numbers and three words", numbers.round(2).join(words)
+    yield "`read_table`, the same with 17 digits", numbers.join(words)
     yield (
         "`read_table`, 16 MB of 0 and 1, in 100 columns",
         pd.DataFrame(rng.integers(2, size=(80_000, 100))).add_prefix("x"),

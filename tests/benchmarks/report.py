@@ -67,12 +67,12 @@ def draw(ratios):
         ax.plot([1, row.ratio], [place, place], color=colour, linewidth=1)
         ax.plot(row.ratio, place, "o", color=colour, markersize=4)
         ax.plot(row.target, place, "|", color="black", markersize=8)
-        ax.text(1.25 * max(row.ratio, row.target), place, times(row.ratio), va="center")
+        ax.text(1.4 * max(1, row.ratio, row.target), place, times(row.ratio), va="center")
     labels = [f"{in_short(row.work)} vs {in_short(row.baseline)}" for row in ratios]
     ax.set_yticks(range(len(ratios)), labels, fontsize=7.5)
     ax.axvline(1, color="#999999", linewidth=0.8, zorder=0)
     ax.set(xscale="log", ylim=(len(ratios), -1), xlabel="Times as fast as the baseline")
-    ax.set_xlim(0.5, 20 * max(row.ratio for row in ratios))
+    ax.set_xlim(0.05, 50 * max(row.ratio for row in ratios))
     ax.xaxis.set_major_formatter("{x:,.0f}")
     keys = {"met": ("o", POSITIVE), "missed": ("o", NEGATIVE), "target": ("|", "black")}
     for label, (marker, colour) in keys.items():

@@ -2,7 +2,6 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,6 +12,8 @@ from ..._rules.family import AND, Family
 from ..._rules.metric import is_above, margin_around
 from .columns import Pick
 from .objective import Objective
+
+_NO_COUNTS = np.empty((0, 2), np.int64)
 
 
 class Found(NamedTuple):
@@ -28,13 +29,13 @@ class Found(NamedTuple):
         return len(self.picks)
 
 
-def undominated(rules: Iterable[Found]) -> list[Found]:
-    """By rising true positives. Of rules with equal counts, the first of the shortest stays."""
-    kept: list[Found] = []
-    for rule in sorted(rules, key=lambda rule: (-rule.true, rule.false, rule.order)):
-        if not kept or rule.false < kept[-1].false:
-            kept.append(rule)
-    return kept[::-1]
+def _undominated(counts: Integers) -> Integers:
+    """Places among these true and false positives, by rising true ones. Of equals, the first."""
+    true, false = counts.T
+    by_true = np.lexsort((false, -true))
+    fewest_false = np.minimum.accumulate(false[by_true])
+    is_new_low = np.diff(fewest_false, prepend=fewest_false[:1] + 1) < 0
+    return by_true[is_new_low][::-1]
 
 
 class Incumbents:
@@ -46,6 +47,8 @@ class Incumbents:
         self.objective = objective
         self.best: Found | None = None  # a frontier has none
         self._by_order: dict[int, list[Found]] = defaultdict(list)
+        # Their counts again. A frontier can have thousands of rules, and gains some at every turn.
+        self._counts: dict[int, Integers] = defaultdict(lambda: _NO_COUNTS)
         self._staircases: dict[int, Staircase] = {}
 
     def count_constants(self) -> None:
@@ -56,21 +59,28 @@ class Incumbents:
     def add(self, rules: list[Found]) -> None:
         """All are of one order."""
         order = rules[0].order
-        self._by_order[order] = undominated(self._by_order[order] + rules)
+        counts = np.vstack([self._counts[order], [rule[:2] for rule in rules]])
+        kept, rules = _undominated(counts), self._by_order[order] + rules
+        self._counts[order], self._by_order[order] = counts[kept], [rules[i] for i in kept.tolist()]
         self._staircases.clear()
 
     def has_any(self) -> bool:
         return any(order > 0 for order in self._by_order)
 
-    def front(self, max_order: float = math.inf) -> list[Found]:
-        lists = (rules for order, rules in self._by_order.items() if order <= max_order)
-        return undominated(rule for rules in lists for rule in rules)
+    def front(self) -> list[Found]:
+        """By rising true positives. Of rules with equal counts, the first of the shortest stays."""
+        rules = [rule for order in sorted(self._by_order) for rule in self._by_order[order]]
+        return [rules[i] for i in _undominated(self._counts_up_to(math.inf))]
+
+    def _counts_up_to(self, max_order: float) -> Integers:
+        orders = sorted(order for order in self._counts if order <= max_order)
+        return np.vstack([_NO_COUNTS, *(self._counts[order] for order in orders)])
 
     def staircase(self, order: int) -> Staircase:
         """What a rule of this order must pass. It has no spare places yet."""
         if order not in self._staircases:
-            objective, front = self.objective, self.front(order)
-            true, false = np.array([rule[:2] for rule in front], np.int64).reshape(-1, 2).T
+            objective, counts = self.objective, self._counts_up_to(order)
+            true, false = counts[_undominated(counts)].T
             unbeaten = np.append(false - 1, objective.negative)[
                 true.searchsorted(objective.most_true)
             ]
