@@ -30,15 +30,21 @@ class _HelperLibrary(_Library):
 
 
 class _KernelLibrary(_Library):
+    unrolls = False  # it is slow to compile, and few loops gain by it
+
     def _optimize_final_module(self) -> None:
         for function in self._functions():
             if function.linkage == Linkage.linkonce_odr:
                 function.linkage = Linkage.internal  # so that unused arguments can be dropped
         options = create_pipeline_tuning_options(speed_level=3)
         options.loop_vectorization = True
-        options.loop_unrolling = False  # the loops that gain by it are unrolled in their source
+        options.loop_unrolling = self.unrolls
         builder = create_pass_builder(self._codegen._tm, options)
         builder.getModulePassManager().run(self._final_module, builder)
+
+
+class _UnrolledLibrary(_KernelLibrary):
+    unrolls = True
 
 
 class _Compiler(compiler.Compiler):
@@ -56,3 +62,7 @@ class HelperCompiler(_Compiler):
 
 class KernelCompiler(_Compiler):
     library = _KernelLibrary
+
+
+class UnrollingCompiler(_Compiler):
+    library = _UnrolledLibrary

@@ -10,7 +10,7 @@ import numba
 from numba.core.types.misc import unliteral
 
 from .cache import KernelCache, SerialKernelCache
-from .compiler import HelperCompiler, KernelCompiler
+from .compiler import HelperCompiler, KernelCompiler, UnrollingCompiler
 from .first_call import waiting_for_a_kernel
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -56,6 +56,11 @@ def kernel(function: Function) -> Function:
         compiled.get_call_template = inner.get_call_template
         compiled.get_overload = inner.get_overload
     return compiled
+
+
+def unrolled_kernel(function: Function) -> Function:
+    """Like `kernel`, with its loops unrolled. Only Python calls it."""
+    return _compile(function, SerialKernelCache, pipeline_class=UnrollingCompiler, _nrt=False)
 
 
 def helper(function: Function) -> Function:

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .bitsets import Integers
-from .jit import helper, kernel
+from .jit import helper, unrolled_kernel
 
 Floats = NDArray[np.float64]
 
@@ -18,13 +18,13 @@ def _score(row: Floats, theta: Floats) -> float:
     return total + theta[len(row)]
 
 
-@kernel
+@unrolled_kernel
 def score_rows(X: Floats, theta: Floats, out: Floats) -> None:
     for r in range(len(X)):
         out[r] = _score(X[r], theta)
 
 
-@kernel
+@unrolled_kernel
 def train(
     X: Floats, signs: Floats, offset: bool, theta: Floats, counts: Integers, mistakes: Integers
 ) -> int:
