@@ -53,7 +53,7 @@ lint: .venv/has-lint
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
-# About half an hour, on an idle machine.
+# About twenty minutes, on an idle machine.
 bench: .venv/has-paper .venv/has-test .venv/has-dask .venv/has-notebooks \
 		.venv/peers .venv/old-numpy-peers .venv/old-numba-peers
 	$(BIN)/python tests/benchmarks/run.py

@@ -73,7 +73,8 @@ def draw(ratios):
     ax.axvline(1, color="#999999", linewidth=0.8, zorder=0)
     ax.set(xscale="log", ylim=(len(ratios), -1), xlabel="Times as fast as the baseline")
     ax.set_xlim(0.05, 50 * max(row.ratio for row in ratios))
-    ax.xaxis.set_major_formatter("{x:,.0f}")
+    ax.set_xticks([1, 100, 10_000], ["1", "100", "10,000"])
+    ax.minorticks_off()
     keys = {"met": ("o", POSITIVE), "missed": ("o", NEGATIVE), "target": ("|", "black")}
     for label, (marker, colour) in keys.items():
         ax.plot([], [], marker, color=colour, label=label)
