@@ -1,6 +1,7 @@
 """A kernel's first call loads or compiles it. That wait is announced, costs no part of a time
 limit, and can be ended with Ctrl-C."""
 
+import functools
 import gc
 import signal
 import sys
@@ -106,3 +107,11 @@ def _garbage_kept() -> Iterator[None]:
     finally:
         gc.enable()
         gc.collect(1)
+        _collect_all_once()
+
+
+@functools.cache
+def _collect_all_once() -> None:
+    """After importing Numba, Python would soon pause for a tenth of a second to do this, with the
+    clock running again."""
+    gc.collect()
