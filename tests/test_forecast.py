@@ -13,6 +13,7 @@ import hof_numba as hof
 from hof_numba._runtime import clock
 from hof_numba._runtime.batches import do_each
 from hof_numba._runtime.forecast import CURRENT, Forecast
+from hof_numba._runtime.progress import Progress
 
 
 class Clock:
@@ -57,6 +58,20 @@ def test_parts_on_an_executor_are_foretold(timer):
 def test_no_warning_if_the_job_is_short_or_done_or_has_a_limit(timer, parts, time_limit):
     with warnings.catch_warnings(record=True, action="always") as said:
         run(timer, parts, time_limit=time_limit)
+    assert not said
+
+
+def test_a_search_with_only_ties_left_sets_off_no_forecast(timer):
+    never = clock.Deadline()
+    with (
+        Forecast("job", "Advice.", never),
+        warnings.catch_warnings(record=True, action="always") as said,
+    ):
+        progress = Progress("XOR", False, never, str, "Advice.")
+        progress.may_warn = False  # as the scheduler says, since the work on ties has a limit
+        for _ in range(20):
+            timer.seconds += 0.4
+            progress.update(0.0)
     assert not said
 
 

@@ -33,7 +33,7 @@ class Progress:
         self.time_allowed = max(deadline.moment - self.started, 1e-9)
         self.next_drawing = _delay(show)
         self.forecast = forecast.CURRENT.get()  # of a larger job, which then does the warning
-        self.may_warn = self.time_allowed > _HOPELESS and self.forecast is None
+        self.may_warn = self.time_allowed > _HOPELESS
         self.busy = self.last_update = 0.0
         self.bar: Any = None
 
@@ -43,9 +43,9 @@ class Progress:
         busy = self.busy = self.busy + min(elapsed - self.last_update, _LONGEST_STEP)
         self.last_update = elapsed
         in_all = busy / max(share_done, 1e-30)
-        if self.forecast and busy > _PACE_KNOWN_AFTER:
+        if self.may_warn and self.forecast and busy > _PACE_KNOWN_AFTER:
             self.forecast.note_search(in_all - busy)
-        if self.may_warn and busy > forecast.WARN_AFTER and in_all > _HOPELESS:
+        elif self.may_warn and busy > forecast.WARN_AFTER and in_all > _HOPELESS:
             self.may_warn = False
             forecast.warn_of_wait(f"{self.title} search", in_all, self.advice)
         if elapsed >= self.next_drawing:
