@@ -5,20 +5,22 @@ import json
 from pathlib import Path
 
 import pytest
-from released import interface
-from released.programs import PROGRAMS, STORED, facts, plain
+from released import interface, programs_6d134b1, programs_5371e33
+from released.answers import plain, rule_facts
 
 import hof_numba as hof
+
+PROGRAMS = {"6d134b1": programs_6d134b1, "5371e33": programs_5371e33}
 
 
 def recorded(title):
     cases = [
-        pytest.param(name, value, id=f"{path.parent.name} {name}")
+        pytest.param(PROGRAMS[path.parent.name], name, value, id=f"{path.parent.name} {name}")
         for path in sorted(Path(__file__).parent.glob(f"released/*/{title}.json"))
         for name, value in json.loads(path.read_text()).items()
     ]
     assert cases
-    return pytest.mark.parametrize(("name", "released"), cases)
+    return pytest.mark.parametrize(("programs", "name", "released"), cases)
 
 
 def assert_keeps(now, released):
@@ -34,7 +36,7 @@ def assert_keeps(now, released):
 
 
 @recorded("names")
-def test_names_parameters_and_defaults(name, released):
+def test_names_parameters_and_defaults(programs, name, released):
     now = interface.parameters(dict(interface.public_objects())[name])
     by_position = [parameter for parameter in released if "POSITIONAL" in parameter]
     assert now[: len(by_position)] == by_position
@@ -43,7 +45,7 @@ def test_names_parameters_and_defaults(name, released):
 
 
 @recorded("flags")
-def test_flags(name, released):
+def test_flags(programs, name, released):
     now = flags_now()[name]
     assert set(released["choices"] or ()) <= set(now["choices"] or released["choices"] or ())
     assert (now["default"], now["nargs"]) == (released["default"], released["nargs"])
@@ -54,12 +56,18 @@ flags_now = functools.cache(interface.flags)
 
 
 @recorded("answers")
-def test_answers(name, released):
-    assert_keeps(plain(PROGRAMS[name]()), released)
+def test_answers(programs, name, released):
+    assert_keeps(plain(programs.PROGRAMS[name]()), released)
 
 
 @recorded("stored")
-def test_stored_results_open_whole(name, released):
+def test_stored_results_open_whole(programs, name, released):
     result = hof.SearchResult.from_dict(released["dict"])
-    assert_keeps(plain([facts(result, STORED[name][0]), result.to_frame()]), released["facts"])
+    now = plain(rule_facts(result, programs.STORED[name][0]))
+    assert_keeps(now[: len(released["facts"])], released["facts"])
     assert hof.SearchResult.from_dict(json.loads(json.dumps(result.to_dict()))) == result
+
+
+@recorded("saved")
+def test_rules_that_the_command_saved_label_the_same_rows(programs, name, released):
+    assert programs.applied_by_the_command(released["dict"]) == released["applied"]

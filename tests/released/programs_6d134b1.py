@@ -1,4 +1,4 @@
-"""Short programs that use only what release 0.1.0 made public. Their answers must not change."""
+"""Short programs that use only what commit 6d134b1 made public. Their answers must not change."""
 
 import datetime
 import json
@@ -13,6 +13,8 @@ from matplotlib.figure import Figure
 
 import hof_numba as hof
 
+from .answers import facts
+
 X, Y = hof.datasets.load("heart")
 BITS = hof.Binarizer().fit_transform(X, Y)
 WEIGHTS = 1 + np.arange(len(Y)) % 4 / 10
@@ -20,34 +22,6 @@ SIZES = pd.DataFrame({"size": ["M", "S", None, "XL", "M", "L"]})
 AGES = pd.DataFrame({"age": [15, 18, np.nan, 40, 62, 71]})
 WAVE = [3, 1, -4, 1, 5, -9, 2, 6]
 FILE = "Ward 3\n\nname;age;smokes;seen\nAnn;41,5;yes;31.01.2024\nBo;?;No;02.02.2024\n"
-
-
-def plain(value):
-    """Any answer as lists, dicts, text and numbers."""
-    if isinstance(value, pd.DataFrame):
-        return plain({"(index)": list(value.index), **value.to_dict("list")})
-    if isinstance(value, dict):
-        return {str(key): plain(item) for key, item in value.items()}
-    if isinstance(value, list | tuple | np.ndarray | pd.Series):
-        return [plain(item) for item in value]
-    if pd.isna(value):
-        return None
-    value = value.item() if isinstance(value, np.generic) else value
-    return value if isinstance(value, int | float) else str(value)
-
-
-def facts(result, table):
-    """All that a result makes public, but for the counts, which class weights once distorted."""
-    of_feature = ["family", "columns", "negated", "order", "inverted", "constant"]
-    of_feature += ["correct", "accuracy", "exact"]
-    of_result = ["correct", "accuracy", "baseline", "n_ties", "order_range", "exact", "upper_bound"]
-    return {
-        **{name: getattr(result, name) for name in of_result},
-        "features": [{name: getattr(f, name) for name in of_feature} for f in result.features],
-        "rule": str(result.best),
-        "evaluate": result.best.evaluate(table[:12]),
-        "predict": result.best.predict(table[:12]),
-    }
 
 
 def _search(family, **options):
