@@ -7,7 +7,7 @@ BIN := .venv/bin
 QUICK_TESTS := $(addprefix tests/test_,$(addsuffix .py,binarizer compiling conditions encoders \
 	known_values memory models other_libraries read_table read_formats read_layouts read_times \
 	read_workbooks readme released results scikit_learn search_inputs search_command raw_columns \
-	travelling_rules find_command))
+	travelling_rules find_command applied_rules read_declared read_cells))
 WORKERS ?= auto
 PYTEST := pytest --numprocesses $(WORKERS) --dist worksteal
 # Every core runs tests, so a library's idle threads must not spin.
@@ -68,7 +68,7 @@ $(BIN)/python:
 
 .venv/lowest/ready: pyproject.toml | $(BIN)/python
 	$(PYTHON) -m venv --clear $(@D)
-	grep -oE '[a-z-]+(\[[a-z]+\])?>=[0-9.]+' $< | sed -E 's/(\[.*\])?>=/==/' | grep -v hatchling > $(@D)/pins.txt
+	grep -oE '[a-z0-9-]+(\[[a-z]+\])?>=[0-9.]+' $< | sed -E 's/(\[.*\])?>=/==/' | grep -v hatchling > $(@D)/pins.txt
 	$(@D)/bin/python -m pip install --quiet --no-compile --constraint $(@D)/pins.txt --editable ".[paper,test]"
 	touch $@
 

@@ -1,25 +1,33 @@
 """Writing results so that a failure leaves no file half written."""
 
 import os
+import shutil
 import uuid
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 
 
 def write_files(contents: Mapping[Path, bytes]) -> list[Path]:
-    """Write every file under a temporary name first, and only then put them all in place."""
+    """Write every file under a temporary name first, and only then put them all in place.
+
+    A file that is replaced keeps its permissions, and a link keeps pointing to the new content.
+    """
     for path in contents:
-        if path.is_dir():
-            raise IsADirectoryError(f"Cannot write {path}: a folder has that name.")
-        check_folder(path.parent)
+        check_writable(path)
     drafts: dict[Path, Path] = {}
     try:
         for path, content in contents.items():
-            path.parent.mkdir(parents=True, exist_ok=True)
-            drafts[path] = path.with_name(f".{uuid.uuid4().hex}.part")
-            drafts[path].write_bytes(content)
-        for path, draft in drafts.items():
-            draft.replace(path)
+            if not _is_stream(path):
+                (real := path.resolve()).parent.mkdir(parents=True, exist_ok=True)
+                drafts[path] = real.with_name(f".{uuid.uuid4().hex}.part")
+                _start_like(real, drafts[path])
+                drafts[path].write_bytes(content)
+        for path, content in contents.items():
+            if path in drafts:
+                drafts[path].replace(path.resolve())
+            else:
+                path.write_bytes(content)
     except OSError as error:  # it names the draft, or no file at all
         failure = type(error)(f"Cannot write {path}: {error.strerror or error}.")
         failure.errno = error.errno
@@ -28,6 +36,31 @@ def write_files(contents: Mapping[Path, bytes]) -> list[Path]:
         for draft in drafts.values():
             draft.unlink(missing_ok=True)
     return list(contents)
+
+
+def _is_stream(path: Path) -> bool:
+    """A device or a pipe, such as /dev/stdout, is written into and never replaced."""
+    return path.exists() and not path.is_file()
+
+
+def _start_like(original: Path, draft: Path) -> None:
+    """The draft is private from the start, since the original may be."""
+    if original.exists():
+        draft.touch(0o600)
+        if hasattr(os, "chown"):
+            with suppress(PermissionError):
+                os.chown(draft, -1, original.stat().st_gid)
+                os.chown(draft, original.stat().st_uid, -1)
+        shutil.copymode(original, draft)
+
+
+def check_writable(path: Path) -> None:
+    if path.is_dir():
+        raise IsADirectoryError(f"Cannot write {path}: a folder has that name.")
+    if path.exists() and not os.access(path, os.W_OK):
+        raise PermissionError(f"Cannot write {path}: it is read-only.")
+    if not _is_stream(path):
+        check_folder(path.resolve().parent if path.is_symlink() else path.parent)
 
 
 def is_same_file(path: Path, other: Path) -> bool:

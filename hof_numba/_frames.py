@@ -5,6 +5,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+EXACT_AS_FLOATS = 2**53  # larger integers can differ, and yet be the same float
+
 
 def to_pandas(data: Any) -> Any:
     """A table or column of either library as a DataFrame or Series. Anything else stays."""
@@ -16,7 +18,7 @@ def to_pandas(data: Any) -> Any:
             return pd.DataFrame({column.name: _from_polars(column) for column in data})
         return _from_polars(data)
     if library == "pyarrow":
-        data = data.to_pandas()
+        data = _from_arrow(data)
     if isinstance(data, pd.Series):
         return _in_numpy(data) if _needs_numpy(data.dtype) else data
     if isinstance(data, pd.DataFrame) and any(map(_needs_numpy, set(data.dtypes.to_numpy()))):
@@ -27,12 +29,26 @@ def to_pandas(data: Any) -> Any:
     return data
 
 
+def _from_arrow(data: Any) -> Any:
+    if hasattr(data, "column_names"):
+        frame = data.to_pandas(integer_object_nulls=True, use_threads=False)
+        for place, dtype in enumerate(frame.dtypes):
+            if dtype == np.dtype(object):
+                frame.isetitem(place, with_every_digit(frame.iloc[:, place]))
+        return frame
+    return with_every_digit(data.to_pandas(integer_object_nulls=True))
+
+
 def _from_polars(column: Any) -> pd.Series:
-    """Polars' own `to_pandas` needs PyArrow, which its users may not have."""
-    if type(column.dtype).__name__ == "Enum":
+    dtype = type(column.dtype).__name__
+    if dtype == "Enum":
         values = pd.Categorical(column.to_list(), column.dtype.categories.to_list(), ordered=True)
-    elif column.dtype.is_integer() and column.null_count() and _outgrows_floats(column):
-        values = pd.array(column.to_list())
+    elif dtype == "Categorical":
+        values = pd.Categorical(column.to_list())
+    elif column.dtype.is_nested():
+        values = pd.Series(column.to_list(), dtype=object)
+    elif column.dtype.is_integer() and (column.null_count() or dtype.endswith("128")):
+        values = with_every_digit(pd.Series(column.to_list(), dtype=object))
     else:
         values = column.to_numpy()
     series = pd.Series(values, name=column.name or None)
@@ -40,8 +56,17 @@ def _from_polars(column: Any) -> pd.Series:
     return series.dt.tz_localize("UTC").dt.tz_convert(zone) if zone else series
 
 
-def _outgrows_floats(integers: Any) -> bool:
-    return max(integers.max() or 0, -(integers.min() or 0)) > 2**53
+def with_every_digit(column: pd.Series) -> pd.Series:
+    """Python's integers with gaps as floats, as is usual in pandas, unless that would round one."""
+    if column.dtype != object or pd.api.types.infer_dtype(column) != "integer":
+        return column
+    filled = column.dropna()
+    low, high = min(filled), max(filled)
+    if len(filled) < len(column) and max(-low, high) <= EXACT_AS_FLOATS:
+        return column.astype(np.float64)
+    if low >= -(2**63) and high < 2**63:
+        return column.astype("Int64" if len(filled) < len(column) else np.int64)
+    return column
 
 
 def _needs_numpy(dtype: Any) -> bool:

@@ -2,6 +2,7 @@
 
 import difflib
 import numbers
+import traceback
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
 from typing import Any
 
@@ -40,7 +41,7 @@ def suggestion(word: Any, known: Collection[Any]) -> str:
 
 def check_choice(name: str, value: Any, choices: Collection[str]) -> None:
     if not isinstance(value, str) or value not in choices:
-        known = listed(choices, most=20)
+        known = listed(choices, most=40)
         raise ValueError(f"{option(name)} must be one of {known}, not {value!r}.")
 
 
@@ -126,12 +127,22 @@ def as_column(name: str, values: Any, X: Any) -> pd.Series:
 
     if len(column) != len(X):
         raise ValueError(f"X has {len(X):,} rows but {name} has {len(column):,}.")
-    if has_index and isinstance(X, pd.DataFrame) and not X.index.equals(column.index):
+    is_misaligned = has_index and isinstance(X, pd.DataFrame) and not X.index.equals(column.index)
+    if is_misaligned and not _in_scikit_learns_permutation_test():
         raise ValueError(
             f"X and {name} have different indexes, so their rows may not match. "
             f"Use {name}.loc[X.index] to match by index, or {name}.to_numpy() by position."
         )
     return column
+
+
+def _in_scikit_learns_permutation_test() -> bool:
+    """It shuffles `y` together with its index, and means the rows to match by position."""
+    return any(
+        frame.f_globals.get("__name__", "").startswith("sklearn.")
+        and "permutation_test" in frame.f_code.co_name
+        for frame, _ in traceback.walk_stack(None)
+    )
 
 
 def as_labels(y: Any, X: Any) -> pd.Series:
@@ -163,6 +174,11 @@ def as_weights(sample_weight: Any, X: Any) -> NDArray:
     if column.dtype.kind in "iub" and weights.max() < 2.0**63:
         return column.to_numpy(dtype=np.int64)
     return weights
+
+
+def are_copies(weights: NDArray, survey_weights: bool) -> bool:
+    """Whether a weight of k stands for k rows that were seen, and not for one that counts more."""
+    return not survey_weights and bool((weights % 1 == 0).all())
 
 
 def holds_plain_numbers(column: pd.Series | NDArray) -> bool:

@@ -18,6 +18,10 @@ def options_as_flags() -> Iterator[None]:
         _as_flags.reset(token)
 
 
+def is_for_the_command() -> bool:
+    return _as_flags.get()
+
+
 def option(name: str) -> str:
     """An option's name in a message: `max_order`, or `--max-order`."""
     return f"--{name.replace('_', '-')}" if _as_flags.get() else name

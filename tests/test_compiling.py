@@ -13,6 +13,7 @@ import pytest
 from numba.core import caching, compiler
 from test_safe_anywhere import run
 
+from hof_numba._kernels import jit, private_names
 from hof_numba._runtime import clock
 
 TOY = """
@@ -157,3 +158,28 @@ print(add_up(np.ones(2)), signal.getsignal(signal.SIGINT) is signal.default_int_
 """
     done = run(code, tmp_path)
     assert (done.stdout.split(), done.stderr) == (["stopped", "2.0", "True"], "")
+
+
+def test_this_numba_has_every_private_name_that_we_use():
+    assert jit.IS_TUNED
+
+
+@pytest.mark.parametrize("name", ["_locator_classes", "_final_module", "_compile_for_args"])
+def test_a_private_name_that_is_gone_is_noticed(name, monkeypatch):
+    renamed = {
+        o: names.replace(name, f"{name}_2") for o, names in private_names.PRIVATE_NAMES.items()
+    }
+    monkeypatch.setattr(private_names, "PRIVATE_NAMES", renamed)
+    assert not private_names.are_all_there()
+
+
+def test_without_a_private_name_plain_njit_serves(tmp_path):
+    code = """
+import numba.core.codegen
+del numba.core.codegen.JITCodeLibrary
+import hof_numba as hof
+from hof_numba._kernels import jit
+X, y = [[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 0]
+print(jit.IS_TUNED, hof.score_masks(X, y, "xor", [3]), hof.fwht([1, 2]))
+"""
+    assert run(code, tmp_path).stdout.split() == ["False", "[-1.]", "[", "3", "-1]"]

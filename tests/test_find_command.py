@@ -130,12 +130,12 @@ def test_apply_reports_if_the_file_has_the_target(run, people):
 
 def test_apply_on_cells_that_could_be_misread(run):
     Path("t.csv").write_text("region,member,y\n" + "NA,yes,1\nEU,yes,0\nAS,yes,0\nNA,no,0\n" * 3)
-    assert "--out CSV '--missing=?'" in run("find t.csv --target y --missing ? --save r.json")[1]
+    run("find t.csv --target y --missing ? --save r.json")
     assert "flags 3 of 12" in run("apply r.json t.csv")[2]
     Path("t.csv").write_text("region,member\nNA,\nEU,\n")
     assert "'member' is empty" in run("apply r.json t.csv --header")[2]
     Path("t.csv").write_text("region,member\nNA,yes\nEU,maybe\n")
-    assert "has 'maybe' in row 2" in run("apply r.json t.csv --header")[2]
+    assert "now holds 'maybe' on line 3" in run("apply r.json t.csv --header")[2]
 
 
 def test_apply_reads_a_stored_rule_on_bits(run):

@@ -107,3 +107,19 @@ def test_a_target_that_will_not_do_is_explained(target, message, run_lesson):
     bundled("heart").to_csv("mine.csv", index=False)
     with pytest.raises(AssertionError, match=message):
         run_lesson("mine.csv", target)
+
+
+@pytest.mark.parametrize(
+    "ids", [[f"P{n}" for n in range(120)], range(120)], ids=["text", "numbers"]
+)
+def test_an_id_is_pointed_out_once_and_the_command_applies_the_rule(
+    ids, run_lesson, command, capsys
+):
+    table = education().sort_values("label").assign(patient_id=list(ids))
+    table.iloc[-5:, 0] = "school"  # so that the row number does better
+    table.to_csv("mine.csv", index=False)
+    names = run_lesson("mine.csv", "label")
+    assert capsys.readouterr().out.count("add it to `ignore`") == 1
+    done = command(f"apply {names['stored']} mine.csv")
+    assert set(done.rows["prediction"]) == {"Yes", "No"}
+    assert "Here it finds" in done.err

@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from matplotlib.figure import Figure
+from released.answers import assert_keeps
 from tables import awkward, noise, random_options
 from test_new_problems import posed
 
@@ -270,7 +271,7 @@ def results_to_store():
 def test_the_stored_form_is_version_2_and_opens():
     stored = json.loads(STORED.read_text())
     for name, result in results_to_store().items():
-        assert result.to_dict() == stored[name]
+        assert_keeps(result.to_dict(), stored[name])
         assert stored[name]["version"] == 2
         assert hof.SearchResult.from_dict(stored[name]) == result
 

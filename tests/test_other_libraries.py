@@ -1,10 +1,16 @@
-"""Polars and Arrow data gives what the same data in pandas gives."""
+"""Beside other libraries. Polars and Arrow data gives what the same data in pandas gives."""
+
+import pickle
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pandas as pd
 import polars as pl
 import pyarrow as pa
 import pytest
+from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import permutation_test_score
+from sklearn.pipeline import make_pipeline, make_union
 from tables import noise
 
 import hof_numba as hof
@@ -76,3 +82,47 @@ def test_a_nan_among_arrow_labels_is_missing():
 def test_polars_tables_have_no_index_to_disagree_with(table, call):
     y = pd.Series(Y.astype(int), index=np.arange(40) + 7)
     np.testing.assert_array_equal(call(table, y), call(FRAME, y.to_numpy()))
+
+
+@pytest.mark.parametrize("cell", [{"a": 1}, [1, 2]])
+def test_a_nested_polars_column_is_named(cell):
+    table = pl.DataFrame({"x": [1, 2, 3, 4], "nested": [cell] * 4})
+    with pytest.raises(TypeError, match="Column 'nested' has cells that cannot be compared"):
+        hof.find_rules(table, [0, 0, 1, 1])
+    assert hof.find_rules(table[["x"]], [0, 0, 1, 1]).best.predict(table).tolist() == [0, 0, 1, 1]
+
+
+@pytest.mark.parametrize(
+    "model",
+    [
+        hof.HighOrderClassifier(n_rules=1),
+        hof.HighOrderRegressor(n_rules=1),
+        hof.Perceptron(),
+        make_pipeline(hof.Binarizer(), LogisticRegression()),
+        make_pipeline(
+            make_union(hof.HighOrderFeatures(n_rules=1), hof.Binarizer()), LogisticRegression()
+        ),
+    ],
+    ids=lambda model: str(model)[:40],
+)
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
+def test_scikit_learns_permutation_test_shuffles_an_index_too(model):
+    y = FRAME["a"].astype(int)
+    assert permutation_test_score(model, FRAME, y, n_permutations=4, cv=2)[2] == 0.2
+    with pytest.raises(ValueError, match="different indexes"):
+        model.fit(FRAME, y[::-1])
+
+
+def test_a_model_with_an_executor_pickles_without_it():
+    with ThreadPoolExecutor(1) as executor:
+        model = hof.RuleClassifier(executor=executor).fit(FRAME, Y)
+        copy = pickle.loads(pickle.dumps(model))
+    assert (copy.executor, model.executor, copy.rule_) == (None, executor, model.rule_)
+
+
+def test_an_explorer_shows_with_whichever_ipywidgets_there_is(capsys):
+    explorer = hof.widgets.rule_explorer(FRAME, Y)
+    explorer._ipython_display_()
+    view = explorer._repr_mimebundle_()["application/vnd.jupyter.widget-view+json"]
+    assert view["model_id"] == explorer.model_id
+    assert explorer.model_id in capsys.readouterr().out

@@ -57,7 +57,7 @@ WRITERS = {
     "dta": lambda path: write_stata(path, 118),
     "old.dta": lambda path: write_stata(path, 114),
     "xls": write_xls,
-    "ods": lambda path: TABLE.to_excel(path, index=False),
+    "ods": lambda path: TABLE.to_excel(path, index=False, engine="odf"),
 }
 
 

@@ -1,9 +1,12 @@
 """What stands around a table's data: totals, a second header, repeated or absent names."""
 
+from pathlib import Path
+
 import pandas as pd
 import pytest
 from test_read_table import CELLS, CSV, TABLE, saved, workbook
 
+import hof_numba as hof
 from hof_numba._cli import main
 
 
@@ -106,3 +109,27 @@ def test_single_quotes_hold_other_separators_and_escapes(read):
 
 def test_an_apostrophe_opens_no_quote(read):
     assert read("a,b\n'tis,x\n'90s,y\nboys',z\n")["a"].tolist() == ["'tis", "'90s", "boys'"]
+
+
+@pytest.mark.parametrize("last", ["Average,61", "Total,", "Sum,12"])
+def test_a_row_that_does_not_add_up_is_no_total(last, read):
+    with pytest.warns(UserWarning, match="Line 5 is worded like a total, but is none"):
+        assert len(read(f"rating,age\nGood,30\nPoor,45\nGood,52\n{last}\n")) == 4
+
+
+def test_a_table_from_r_with_no_name_over_its_row_names(command):
+    table = hof.read_table("r_write_table.txt")
+    assert table.iloc[0].to_dict() == {"column1": 1, "age": 20, "sex": "m", "ill": False}
+    assert "'column1' only numbers the rows" in command("find r_write_table.txt --target ill").err
+
+
+@pytest.mark.parametrize("separator", ["\t", ",", ";"])
+def test_a_row_that_ends_early_is_read_and_named(separator, command, read):
+    with pytest.warns(UserWarning, match="Line 9 ends early"):
+        table = read(Path("short_row.tsv").read_text().replace("\t", separator))
+    assert (len(table), table["age"][7], table["port"].isna().sum()) == (30, 27, 1)
+
+
+def test_a_short_row_that_could_lack_any_cell_is_refused(read):
+    with pytest.raises(ValueError, match="Line 3 has 2 cells"):
+        read("a,b,c\n1,2,3\n4,5\n7,8,9\n10,11,12\n")

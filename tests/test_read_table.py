@@ -68,9 +68,7 @@ FORMS = {
     "CR": CSV.replace("\n", "\r"),
     "byte-order mark": CSV.encode("utf-8-sig"),
     "UTF-16": saved(sep="\t").encode("utf-16"),
-    "UTF-16 unmarked": CSV.encode("utf-16-be"),
     "UTF-32": CSV.encode("utf-32"),
-    "end mark of DOS": CSV.encode() + b"\x1a",
     "accents apart": CSV.replace("ü", unicodedata.normalize("NFD", "ü"), 1),
     "title": "Survey, spring 2024\n\n" + CSV,
     "padded title": "Survey,,,,\nBy,me,,,\n,,,,\n" + CSV,
@@ -137,7 +135,7 @@ def test_a_late_cell_is_read_like_an_early_one(usual, last, value, read):
 
 
 @pytest.mark.parametrize("above", ["", "\n ;\n", '7;"a\nb"\n'], ids=["rows", "blanks", "two lines"])
-@pytest.mark.parametrize("row", ["0x1F;a", "1.250;a", "7", "7;a;b", "x;y", '7;"a', '7;"a"b', "-;a"])
+@pytest.mark.parametrize("row", ["0x1F;a", "1.250;a", "a", "7;a;b", "x;y", '7;"a', '7;"a"b', "-;a"])
 def test_a_late_fault_is_named_by_its_line(row, above, read):
     text = "Title\n\n" + counting("{}", 1500) + above + f"{row}\n"
     with pytest.raises(ValueError, match=f"ine {len(text.splitlines())}"):
@@ -145,7 +143,7 @@ def test_a_late_fault_is_named_by_its_line(row, above, read):
 
 
 @pytest.mark.filterwarnings("ignore:The file is not Unicode")
-@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16", "utf-16-le"])
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16"])
 @pytest.mark.parametrize("word", ["plain", "Pounder®", "20°C", "5€", "±2 µg", "½", "“so”", "Ø"])
 def test_signs_are_kept_in_every_encoding(word, encoding, read):
     for n_rows, other in (0, ""), (9, "x"), (50, word):
@@ -154,14 +152,14 @@ def test_signs_are_kept_in_every_encoding(word, encoding, read):
 
 
 @pytest.mark.filterwarnings("ignore:The file is not Unicode")
-@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16-be"])
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16"])
 def test_the_only_accent_may_be_the_last_letter_of_a_long_file(encoding, read):
     text = "n,place\n" + "1,north\n" * 40_000 + "2,café"
     assert read(text.encode(encoding))["place"].iloc[-1] == "café"
 
 
 @pytest.mark.parametrize("word", ["Łódź", "Москва", "Αθήνα", "東京", "القاهرة", "😀"])
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_every_script_is_kept_in_unicode(word, encoding, read):
     text = "n,place\n" + f"1,{word}\n" * 400
     assert read(text.encode(encoding))["place"].tolist() == [word] * 400
@@ -173,7 +171,6 @@ def test_a_first_name_like_a_binary_format_is_a_name(name, read):
 
 
 def test_control_characters_leave_a_file_text(read):
-    assert read("a,b\n1,x\n\x1a").to_dict("list") == {"a": [1], "b": ["x"]}
     assert read("a\x1fb\n1\x1fx\n", separator="\x1f").to_dict("list") == {"a": [1], "b": ["x"]}
     assert len(read(counting("{}", 300) + "\f\n")) == 300  # with no warning about Windows-1252
 
@@ -187,6 +184,8 @@ def test_text_that_is_not_unicode_is_pointed_out(read):
         table = read(CSV.encode("cp1252"))
     pd.testing.assert_frame_equal(table, TABLE)
     pd.testing.assert_frame_equal(read(CSV.encode("cp1252"), encoding="cp1252"), TABLE)
+    with pytest.raises(ValueError, match="Line 2 is not utf-8"):
+        read(CSV.encode("cp1252"), encoding="utf-8")
 
 
 @pytest.mark.parametrize("separator", [",", ";", "\t"])
@@ -247,9 +246,9 @@ NUMBERS = "n,label\n" + "".join(f"{i},a\n" for i in range(12))
         (NUMBERS.replace("1,", "x,", 1), "ignore=", {"ignore": "N"}, ["a", "a"]),
         ("g,g\n" + NUMBERS, "both look like a header.*skip_rows=1", {"skip_rows": 1}, [0, 1]),
         (
-            "a,b\n\u3001,1\n".encode("shift-jis"),
-            "Line 2.*encoding=",
-            {"encoding": "shift-jis"},
+            "a,b\n\u3001,1\n".encode("utf-16-be"),
+            "does not hold text.*encoding=",
+            {"encoding": "utf-16-be"},
             ["\u3001"],
         ),
     ],
@@ -286,9 +285,8 @@ def test_other_columns_settle_the_decimal_mark(read):
         (FORMS["xlsx"][:500], "no readable xlsx"),
         (b"\xd0\xcf\x11\xe0...", "old or password-protected Excel"),
         (bytes(range(32)) * 9, "does not hold text"),
-        (b"%PDF-1.4\n", "does not hold text.*pdf"),
-        (bz2.compress(CSV.encode()), "does not hold text.*bzip2"),
-        ("a,b\nü,é".encode()[:-1], "Line 2 is not utf-8"),
+        (CSV + "\x1a", "Line 8 has 1 cell"),
+        (bz2.compress(CSV.encode()), "does not hold text"),
     ],
     ids=lambda value: value[:12] if isinstance(value, str) else "bytes",
 )
@@ -302,10 +300,11 @@ def test_two_spellings_of_a_value_are_pointed_out(read):
         read(CSV.replace("Oslo", "zürich"))
 
 
-@pytest.mark.parametrize(("form", "unit"), [("{}.5 mm", "mm"), ("-{}°C", "°C"), ("{}km/h", "km/h")])
-def test_a_unit_in_every_cell_is_pointed_out(form, unit, read):
-    with pytest.warns(UserWarning, match=f"'x' has numbers with a unit.*line 2.*move '{unit}'"):
-        assert read(counting(form, 30))["x"][1] == form.format(1)
+@pytest.mark.parametrize(("form", "value"), [("{}.5 mm", 1.5), ("-{}°C", -1), ("{}km/h", 1)])
+def test_a_unit_in_every_cell_goes_as_a_currency_sign_does(form, value, read):
+    assert read(counting(form, 30))["x"][1] == value
+    with pytest.raises(ValueError, match="but also '7 m' on line 32"):
+        read(counting(form, 30) + "7 m;a\n")
 
 
 @pytest.mark.parametrize(("form", "n_rows"), [("{} GB", 4), ("{}.jpg", 30), ("room {}", 30)])

@@ -4,9 +4,12 @@ import io
 import re
 import zipfile
 
+import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
+import xlsxwriter
+import xlwt
 from openpyxl.styles import Font
 from test_read_table import CELLS, TABLE, workbook
 
@@ -82,3 +85,32 @@ def test_an_empty_styled_cell_far_out_adds_no_cells(read, monkeypatch):
     monkeypatch.setattr(reader, "Row", lambda n, cells: widths.append(len(cells)) or row(n, cells))
     assert read(edited(workbook(ROWS), style)).shape == (12, 2)
     assert set(widths) == {2}
+
+
+def test_formulas_that_xlsxwriter_saved_as_zeros(read):
+    file = io.BytesIO()
+    with xlsxwriter.Workbook(file) as book:
+        sheet = book.add_worksheet()
+        for line, cells in enumerate([["n", "twice"], [0, "=A2*2"], [2, "=A3*2"]]):
+            sheet.write_row(line, 0, cells)
+    with pytest.warns(UserWarning, match="'twice' has no values for 2 formulas"):
+        assert read(file.getvalue()).fillna(-1).to_dict("list") == {"n": [0, 2], "twice": [-1, -1]}
+
+
+def test_merged_cells_in_ods(read):
+    file = io.BytesIO()
+    pd.DataFrame(ROWS[1:], columns=ROWS[0]).to_excel(file, index=False, engine="odf")
+    three = rb'<table:table-cell [^<>]*value="3"[^<>]*>.*?</table:table-cell>'
+    with pytest.warns(UserWarning, match="Line 4 has merged cells"):
+        table = read(with_xml(file.getvalue(), three, b"<table:covered-table-cell/>"))
+    assert table.iloc[2].fillna(-1).tolist() == [-1, 6]
+
+
+def test_an_error_in_a_cell_of_xls(read):
+    book, file = xlwt.Workbook(), io.BytesIO()
+    sheet = book.add_sheet("doubles")
+    for (line, place), cell in np.ndenumerate(np.array([*ROWS, [13, None]], object)):
+        sheet.write(line, place, cell) if cell else sheet.row(line).set_cell_error(place, "#DIV/0!")
+    book.save(file)
+    with pytest.raises(ValueError, match="'#DIV/0!' on line 14"):
+        read(file.getvalue())

@@ -216,7 +216,7 @@ def test_a_damaged_field_is_refused_by_name(field, value):
 
 def test_no_field_may_be_missing():
     whole = hof.search(PEOPLE, RISK, "or").to_dict()
-    for field in {*whole, *whole["features"][0]} - {"format"}:
+    for field in {*whole, *whole["features"][0]} - {"format", "orders", "checksum"}:
         stored = json.loads(json.dumps(whole))
         del (stored if field in stored else stored["features"][0])[field]
         with pytest.raises(ValueError, match=f"{field} is missing"):
@@ -229,3 +229,28 @@ def test_whatever_a_search_stores_is_accepted(seed):
     options, _ = random_options(seed, table, y)
     result = hof.search(table, y, ["and", "or", "xor"][seed % 3], **options)
     assert hof.SearchResult.from_dict(json.loads(json.dumps(result.to_dict()))) == result
+
+
+def test_a_result_names_the_orders_that_it_searched():
+    chess, outcome = hof.paper.encode("chess")
+    result = hof.search(chess, outcome, "and")
+    assert hof.search(chess, outcome, "and", min_order=1).correct > result.correct
+    said = "Subsets of 2 to 37 columns were searched. Shorter rules need min_order=1."
+    assert said in str(hof.SearchResult.from_dict(result.to_dict()))
+    assert said in result._repr_html_()
+
+
+def test_a_perfect_score_is_no_bound(command):
+    rng = np.random.default_rng(0)
+    X, y = rng.random((200, 150)), rng.random(200) < 0.5
+    pd.DataFrame(X).add_prefix("x").assign(y=y).to_csv("noise.csv", index=False)
+    for said in (
+        str(hof.find_rules(X, y, "xor", time_limit=1e-9)),
+        str(hof.search(X < 0.5, y, "xor", time_limit=1e-9)),
+        *(
+            command(f"{verb} noise.csv --target y --time-limit 1e-9").out
+            for verb in ("find", "search")
+        ),
+    ):
+        assert "No bound is known" in said
+        assert "exceeds 100" not in said

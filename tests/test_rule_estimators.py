@@ -6,12 +6,12 @@ import naive_cuts as naive
 import numpy as np
 import pandas as pd
 import pytest
+from databases import selected_by_sqlite
 from sklearn.base import clone
 from sklearn.metrics import recall_score
 from sklearn.model_selection import GridSearchCV, permutation_test_score
 from sklearn.preprocessing import KBinsDiscretizer
 from sklearn.utils.class_weight import compute_sample_weight
-from test_travelling_rules import selected_by_sqlite
 
 import hof_numba as hof
 

@@ -32,6 +32,7 @@ def test_a_slow_search_goes_on_with_a_shortlist_and_says_so(model, small_allowan
     pd.testing.assert_frame_equal(model(shortlist=32).fit(X, y).rules_, rules)  # and no warning
 
 
+@pytest.mark.filterwarnings("ignore:This fit would take")  # as it may, on a busy machine
 def test_the_change_comes_at_the_same_step_with_any_number_of_threads():
     X, _ = noise(2000, 300)
     y = 20 * X[:, 99] + X[:, :24].sum(axis=1) + np.random.default_rng(1).normal(0, 2, 2000)

@@ -46,13 +46,13 @@ def test_the_answers_on_figures_that_can_be_checked_by_hand():
     models |= {f"{name} over every cut": 85 for name in ("and", "or")}
     rows = [
         (name, "collected", 0, model, accuracy / 100, (accuracy + 30 * (model == "and")) / 100)
-        for name, xor in enumerate([71, 70, 60] * 4)
+        for name, xor in enumerate([71, 70, 60] * 7)
         for model, accuracy in (models | {"xor": xor}).items()
     ]
     columns = ["dataset", "origin", "fold", "model", "searched", "held_out"]
     means = answers.means(pd.DataFrame(rows, columns=columns).set_index("dataset"))
     searched, held_out = answers.xor(means).itertuples()
-    assert (searched.best, searched.ahead, searched.behind, searched.value) == (4, 4, 4, -3)
+    assert (searched.best, searched.ahead, searched.behind, searched.value) == (7, 7, 7, -3)
     assert searched.low < -3 < searched.high
     # AND is the best on held-out rows, but OR is the rival, as the searched rows chose it.
     assert (held_out.best, held_out.value) == (0, -3)

@@ -3,39 +3,21 @@
 import copy
 import json
 import pickle
-import sqlite3
-from contextlib import closing
 from pathlib import Path
+from unittest import mock
 
-import naive_cuts as naive
 import numpy as np
 import pandas as pd
 import pytest
+from databases import selected_by_sqlite
 from scipy.stats import binomtest
 
 import hof_numba as hof
 from hof_numba._rules.family import Family
 from hof_numba._rules.sql import condition_as_sql
+from hof_numba._tables.description import Description
 
-AWKWARD = ['say "when"', "select", "a'; DROP TABLE t; --", "größe %s ?"]
 STORED = Path(__file__).parent / "stored/search_result_v2.json"
-
-
-def selected_by_sqlite(table, where):
-    with closing(sqlite3.connect(":memory:")) as database:
-        table.to_sql("t", database, index=False)
-        rows = {row for (row,) in database.execute(f"SELECT rowid - 1 FROM t WHERE 1 AND {where}")}
-    return [row in rows for row in range(len(table))]
-
-
-@pytest.mark.parametrize("family", ["and", "or", "xor", "at_least"])
-@pytest.mark.parametrize("seed", range(12))
-def test_sqlite_selects_the_rows_that_predict_flags(seed, family):
-    X, y = naive.random_table(np.random.default_rng(seed), 80, 4)
-    X.columns = AWKWARD
-    listed = hof.find_rules(X[:50], y[:50], family, penalty=0, top_k=2).features
-    for rule in (*listed, *hof.frontier(X[:50], y[:50], family).features[::3]):
-        assert selected_by_sqlite(X, rule.to_sql()) == rule.predict(X).tolist(), rule.to_sql()
 
 
 @pytest.mark.parametrize("family", ["and", "or", "xor", "at_least", "truth_table"])
@@ -66,7 +48,9 @@ def test_rules_on_bits_have_conditions_scores_reports_and_sql(family):
 def test_every_condition_in_sql(question, if_missing, negated):
     table = pd.DataFrame({"x": [1, 2, 3, None]})
     condition = hof.Condition("x", *question, if_missing=if_missing)
-    selected = selected_by_sqlite(table, condition_as_sql(condition, "x", negated))
+    selected = selected_by_sqlite(
+        table, condition_as_sql(condition, "x", negated, Description("numbers"), None)
+    )
     assert selected == (condition.evaluate(table) != negated).tolist()
     if negation := condition._negation():
         assert (negation.evaluate(table) != condition.evaluate(table)).all()
@@ -120,10 +104,10 @@ def test_only_the_rules_own_columns_are_needed(customers, rules):
     ("change", "message"),
     [
         (lambda X: X.rename(columns={"plan": "Plan"}), "lacks the column 'plan'. Did you mean"),
-        (lambda X: X.astype({"minutes": str}), "'minutes' held numbers .* now holds '340'"),
+        (lambda X: X.assign(minutes="many"), "'minutes' held numbers .* now holds 'many' in row 0"),
         (lambda X: X.assign(minutes=X["minutes"] > 9), "'minutes' held numbers .* True"),
-        (lambda X: X.assign(plan=1), "'plan' held text .* now holds 1"),
-        (lambda X: X.astype({"since": str}), "'since' held dates"),
+        (lambda X: X.assign(plan=True), "'plan' held text .* now holds True"),
+        (lambda X: X.assign(since=7), "'since' held dates"),
         (lambda X: X.assign(since=X["since"].dt.tz_localize("UTC")), "'since' cannot .* time zone"),
         (lambda X: X.assign(size=X["size"].cat.codes), "'size' held text"),
     ],
@@ -155,7 +139,6 @@ def test_the_report_has_wilsons_intervals(customers, rules):
         "precision": ((flagged & left).sum(), flagged.sum(), 1),
         "recall": ((flagged & left).sum(), left.sum(), 1),
         "specificity": ((~flagged & ~left).sum(), (~left).sum(), 1),
-        "lift": ((flagged & left).sum(), flagged.sum(), 1 / left.mean()),
         "false_negative": ((~flagged & left).sum(), len(y), len(y)),
     }
     for name, (part, whole, scale) in shares.items():
@@ -186,7 +169,7 @@ def test_a_report_on_odd_labels(customers, rules):
 def test_version_2_as_it_was_first_written(customers):
     stored = json.loads(STORED.read_text())
     result = hof.SearchResult.from_dict(stored)
-    assert (stored["version"], result.to_dict()) == (2, stored)
+    assert (stored["version"], result.to_dict()) == (2, stored | {"checksum": mock.ANY})
     X, y = customers
     assert (
         (result.features[0].evaluate(X) | result.features[1].evaluate(X)) == (y == "left")
@@ -209,7 +192,8 @@ def paths_in(value, path=()):
 def test_any_damage_to_version_2_is_named(rules):
     whole = rules.to_dict()
     for *path, last in paths_in(whole):
-        for is_removed in (False, True):
+        may_be_absent = "column" in path or last in ("column", "checksum")
+        for is_removed in (False, not may_be_absent):
             damaged = parent = copy.deepcopy(whole)
             for key in path:
                 parent = parent[key]

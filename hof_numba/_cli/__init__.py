@@ -1,6 +1,7 @@
 """The `hof-numba` command. Each subcommand imports what it needs only when it runs."""
 
 import argparse
+import functools
 import io
 import os
 import sys
@@ -40,7 +41,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         with warnings.catch_warnings(), options_as_flags():
             warnings.simplefilter("default", UserWarning)
             warnings.simplefilter("ignore", DeprecationWarning)  # some are UserWarnings too
-            warnings.showwarning = lambda message, *_, **__: _say("warning", message)
+            say_once = functools.cache(lambda text: _say("warning", text))
+            warnings.showwarning = lambda message, *_, **__: say_once(str(message))
             options.run(options)
             sys.stdout.flush()
     except BrokenPipeError:  # the reader, such as `head`, has seen enough

@@ -3,10 +3,13 @@
 import json
 import sys
 from argparse import Namespace
+from contextlib import suppress
+from pathlib import Path
 
-from .._files import check_folder, is_same_file, write_files
+from .._files import check_writable, is_same_file, write_files
 from .._inputs import check_integer
 from .._rules.family import DEFAULT_NAMES
+from .._rules.stored import FORMAT
 from .._runtime.clock import Deadline
 from .._search.cuts.options import family_with_cuts
 from .._search.options import Options
@@ -27,12 +30,15 @@ def run(flags: Namespace) -> None:
     if flags.save:
         if is_same_file(flags.save, flags.file.expanduser()):
             raise ValueError(f"{option('save')} would write over the table. Name another file.")
-        check_folder(flags.save.parent)
+        check_writable(flags.save)
+        _check_holds_only_rules(flags.save)
 
     table = read_labelled(flags)
     options = {name: getattr(flags, name) for name in _SAME_NAME}
     options["cuts"] = "all" if flags.cuts is None else flags.cuts
-    trials = Trials(table, families, options, Deadline.after(flags.time_limit))
+    trials = Trials(
+        table, families, options, Deadline.after(flags.time_limit), flags.survey_weights
+    )
     trials.search(n_folds=0 if flags.json else flags.folds)
 
     stored = json.dumps(trials.result.to_dict(), indent=2, ensure_ascii=True, allow_nan=False)
@@ -41,3 +47,14 @@ def run(flags: Namespace) -> None:
     print(find_words.report(trials, flags), file=sys.stderr if flags.json else sys.stdout)
     if flags.json:
         print(stored)
+
+
+def _check_holds_only_rules(path: Path) -> None:
+    if path.is_file() and (content := path.read_bytes().strip()):
+        with suppress(ValueError, AttributeError, RecursionError):
+            if json.loads(content).get("format") == FORMAT:
+                return
+        raise ValueError(
+            f"{option('save')} would write over {path}, which is not a file of rules. "
+            "Name another file."
+        )

@@ -8,6 +8,10 @@ from . import flags
 
 _FAMILIES = "and, or, xor, or at_least for a checklist (default: try the first three)"
 _SCORES = "accuracy, balanced_accuracy (default), f1, mcc, precision, recall or specificity"
+_SURVEY_WEIGHTS: dict[str, Any] = {
+    "action": "store_true",
+    "help": "each row was seen once, though its weight is a whole number",
+}
 
 
 def add_commands(commands: Any) -> None:
@@ -20,7 +24,7 @@ def _add_find(commands: Any) -> None:
     command = flags.new_command(commands, "find", summary)
     command.set_defaults(run=_find)
     flags.add_file(command)
-    flags.add_columns(command)
+    flags.add_columns(command).add_argument("--survey-weights", **_SURVEY_WEIGHTS)
 
     add = command.add_argument_group("the rule").add_argument
     add("--family", type=_as_python_name, help=_FAMILIES, **flags.SEVERAL)
@@ -67,6 +71,7 @@ def _add_apply(commands: Any) -> None:
     add("--out", type=Path, metavar="CSV", help="where to write the rows (default: print them)")
     add("--ignore", metavar="COLUMN", help="columns to leave out", **flags.SEVERAL)
     add("--sample-weight", "--weights", metavar="COLUMN", help="row weights, for the report")
+    add("--survey-weights", **_SURVEY_WEIGHTS)
     flags.add_reading(command)
 
 

@@ -63,7 +63,7 @@ def _winner(trials: Trials, metric: Metric) -> str:
         proof = "proved only within its own kind"
     lines = [f"Best rule: {kind}, {proof}", *wording.rule_in_sentences(best)]
     if not best.exact:
-        lines.append(f"No {best._family.title} exceeds {metric.text(result.upper_bound)}.")
+        lines.append(wording.bound_in_words(result))
     return "\n  ".join(lines)
 
 
@@ -130,6 +130,7 @@ def _closing(trials: Trials, flags: Namespace) -> str:
             f"Cross-validation repeats the search {trials.n_folds} times, and tests each time on "
             "the rows that it left out: expect that on new rows."
         )
+        sentences += [summary.weights_count_as_rows()] * bool(trials.folds.splits_rows)
     sentences += summary.advice_on_precision(result, result._scope) if result._scope else []
     if result.exact and len(result.features) < flags.top_k:
         sentences.append("The list ends because no further rule beats a constant answer.")
@@ -138,7 +139,6 @@ def _closing(trials: Trials, flags: Namespace) -> str:
     lines = [paragraph(" ".join(sentences))]
     if flags.save:
         words = ["hof-numba", "apply", str(flags.save), "FILE", "--out", "CSV"]
-        words += [f"--missing={marker}" for marker in flags.missing]
         words += [f"--names={name}" for name in flags.names]
         words += [f"--subheader-rows={flags.subheader_rows}"] if flags.subheader_rows else []
         lines.append(f"Saved. To label other rows: {shlex.join(words)}")

@@ -53,6 +53,7 @@ def add_reading(command: Any) -> None:
     add("--subheader-rows", type=int, default=0, metavar="N", help="rows to skip below the header")
     add("--sheet", metavar="NAME", help="the sheet of a workbook")
     add("--dates", choices=["day-first", "month-first"], help="how to read 01/02/2024")
+    add("--first-year", type=int, metavar="YEAR", help="the earliest that two digits may mean")
     add(
         "--missing",
         metavar="TEXT",
@@ -62,9 +63,12 @@ def add_reading(command: Any) -> None:
 
 
 def reading_options(flags: Namespace) -> dict[str, Any]:
-    """The flags of `add_reading` as `read_table` takes them, but for `--missing`."""
+    """The flags of `add_reading` as `read_table` takes them."""
+    from .._tables.cells import MISSING
+
     names = "separator decimal encoding header names skip_rows subheader_rows sheet dates ignore"
-    return {name: getattr(flags, name) for name in names.split()}
+    options = {name: getattr(flags, name) for name in [*names.split(), "first_year"]}
+    return options | {"missing": flags.missing or MISSING}
 
 
 def or_none(kind: type) -> Any:

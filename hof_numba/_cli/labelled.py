@@ -9,11 +9,12 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from .. import read_table
-from .._identifiers import numbers_the_rows, seldom_repeats, warn_of_identifier
 from .._inputs import as_weights, listed, looks_like_a_quantity, sorted_values
-from .._reading import cells
 from .._reading.table import find_column
 from .._rules.wording import value_text
+from .._tables import cells
+from .._tables.identifiers import is_identifier, numbers_the_rows
+from .._tables.matching import KnownValues
 from .._text import warn
 from .flags import reading_options
 
@@ -28,8 +29,7 @@ class LabelledTable:
 
 
 def read_labelled(flags: Namespace) -> LabelledTable:
-    missing = flags.missing or cells.MISSING
-    table = read_table(flags.file, missing=missing, nominal=flags.nominal, **reading_options(flags))
+    table = read_table(flags.file, nominal=flags.nominal, **reading_options(flags))
     table.index += 1  # people count rows from 1
     if flags.target.casefold() in map(str.casefold, [*flags.ignore, flags.sample_weight or ""]):
         raise ValueError(
@@ -57,13 +57,9 @@ def read_labelled(flags: Namespace) -> LabelledTable:
 def _without_identifiers(table: pd.DataFrame, kept: list[str]) -> pd.DataFrame:
     has_header = "column2" not in table
     for name, column in table.drop(columns=kept).items():
-        # A column that the user listed as nominal is categorical, and stays.
-        is_text = pd.api.types.infer_dtype(column) == "string"
         if numbers_the_rows(name, column, has_header):
             warn(f"Column {name!r} only numbers the rows, and is left out. Rename it to keep it.")
-        elif is_text and seldom_repeats(column.nunique(), column.count()):
-            warn_of_identifier(name, column.nunique(), column.count())
-        else:
+        elif column.dtype.kind != "O" or not is_identifier(name, column, column.nunique()):
             continue
         table = table.drop(columns=name)
     return table
@@ -91,8 +87,8 @@ def _positive(typed: str | None, labels: list[Any], target: str) -> Any:
 def label_named(typed: str, labels: list[Any]) -> Any:
     """The label that the typed text would have become in the file."""
     text = cells.tidy(typed)
-    for reading in (text, cells.truth(text), cells.number(text, "."), cells.number(text, ",")):
+    for reading in (text, KnownValues(labels).nearest(text)):
         for label in labels:
-            if reading is not None and reading in (label, value_text(label)):
+            if reading in (label, value_text(label)):
                 return label
     raise ValueError(f"The target has no class {typed!r}. Its classes are {listed(labels)}.")

@@ -1,14 +1,16 @@
 """From a file and flags to the bits and labels that `hof-numba search` searches."""
 
 from argparse import Namespace
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
 import pandas as pd
 
-from .. import Binarizer, Condition
+from .. import Binarizer, Condition, Feature
 from .._packing.target import read_target
-from .._reading import cells
+from .._tables import cells
+from .._tables.identifiers import warn_if_it_identifies
 from .labelled import label_named, read_labelled
 
 
@@ -18,6 +20,12 @@ class Question:
     conditions: list[Condition]  # one for each bit
     labels: pd.Series
     weighting: dict[str, Any]  # the options `sample_weight`, `class_weight` and `positive`
+    raw: pd.DataFrame
+
+    def warn_of_identifiers(self, rules: Iterable[Feature]) -> None:
+        bits = (self.conditions[place] for rule in rules for place in rule._layout.positions)
+        for name in dict.fromkeys(str(condition.column) for condition in bits):
+            warn_if_it_identifies(name, self.raw[name])
 
 
 def read_question(flags: Namespace) -> Question:
@@ -31,7 +39,7 @@ def read_question(flags: Namespace) -> Question:
     bits = binarizer.fit_transform(table, y == positive, sample_weight=target.weights_for_cuts())
     if bits.columns.empty:
         raise ValueError(f"Every column besides {y.name!r} is constant or an identifier.")
-    return Question(bits, list(filter(None, binarizer.conditions_)), y, weighting)
+    return Question(bits, list(filter(None, binarizer.conditions_)), y, weighting, table)
 
 
 def _class_weight(typed: list[str], labels: list[Any]) -> Any:

@@ -11,7 +11,7 @@ from typing import Any
 
 import pandas as pd
 
-from .._files import check_folder, is_same_file, write_files
+from .._files import check_writable, is_same_file, write_files
 from .._inputs import plain
 from .._rules.comparison import MAJORITY
 from .._rules.family import SINGLE
@@ -36,6 +36,7 @@ def run(flags: Namespace) -> None:
     options = Options(**settings, **question.weighting)
     comparison = compare_in_full(question.bits, question.labels, options, flags.top_k)
     table, results = comparison.to_frame(), comparison.results
+    question.warn_of_identifiers(result.best for result in results.values())
 
     files = {}
     if flags.csv:
@@ -61,7 +62,7 @@ def _check_outputs(flags: Namespace) -> None:
             f"--plot needs a name ending in .png, .pdf or .svg, not {flags.plot.name!r}."
         )
     for path in outputs:
-        check_folder(path.parent)
+        check_writable(path)
 
 
 def _rules(result: SearchResult) -> pd.DataFrame:

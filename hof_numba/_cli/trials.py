@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from sklearn.model_selection import StratifiedKFold
+from numpy.typing import NDArray
 
 from .. import SearchResult, find_rules
+from .._evaluation.folds import Folds
 from .._rules.family import Family
 from .._rules.metric import is_above
 from .._rules.report import confusion_of
@@ -40,12 +41,14 @@ class Trials:
         families: list[Family],
         options: dict[str, Any],
         deadline: Deadline,
+        survey_weights: bool,
     ) -> None:
         self.table, self._options, self._deadline = table, options, deadline
         self.each = [Trial(family) for family in families]  # the winner first, once searched
         self.n_folds = 0
         self._is_positive = (table.y == table.positive).to_numpy(bool)
         self._weights = np.ones(len(table.y), int) if table.weights is None else table.weights
+        self.folds = Folds(self._is_positive, self._weights, survey_weights)
 
     @property
     def result(self) -> SearchResult:
@@ -62,12 +65,11 @@ class Trials:
         for done, trial in enumerate(self.each):
             deadline = self._deadline.share(len(self.each) - done + bool(n_folds))
             try:
-                trial.result = self._find(trial.family, slice(None), deadline, self._options)
+                trial.result = self._find(trial.family, self._weights, deadline, self._options)
             except NoRuleError as failure:
                 trial.failure = failure
         self._put_winner_first()
-        counted = self._is_positive[self._weights > 0]
-        self.n_folds = min(n_folds, int(counted.sum()), int((~counted).sum()))
+        self.n_folds = min(n_folds, self.folds.most)
         for trial in self.each:
             if trial.result and self.n_folds > 1:
                 self._cross_validate(trial)
@@ -75,15 +77,15 @@ class Trials:
                 trial.remark = "one class has only one row"
 
     def _find(
-        self, family: Family, rows: Any, deadline: Deadline, options: dict[str, Any]
+        self, family: Family, weights: NDArray, deadline: Deadline, options: dict[str, Any]
     ) -> SearchResult:
         table, seconds = self.table, max(deadline.seconds_left(), 1e-6)
         return find_rules(
-            table.X.iloc[rows],
-            table.y.iloc[rows],
+            table.X,
+            table.y,
             family.name,
             positive=table.positive,
-            sample_weight=None if table.weights is None else table.weights[rows],
+            sample_weight=weights,
             time_limit=seconds if math.isfinite(seconds) else None,
             **options,
         )
@@ -102,20 +104,19 @@ class Trials:
         self.each.sort(key=lambda trial: trial is not winner)
 
     def _cross_validate(self, trial: Trial) -> None:
-        counted = np.flatnonzero(self._weights > 0)
-        folds = StratifiedKFold(self.n_folds, shuffle=True, random_state=0)
-        flagged, options = np.zeros(len(self._weights), bool), self._options | {"top_k": 1}
-        for done, (train, test) in enumerate(folds.split(counted, self._is_positive[counted])):
+        counts, options = [], self._options | {"top_k": 1}
+        for done, test in enumerate(self.folds.held_out(self.n_folds, n_repeats=1, seed=0)):
             if self._deadline.has_passed():
                 trial.remark = "time ran out"
                 return
             deadline = self._deadline.share(self.n_folds - done)
             try:
                 with warnings.catch_warnings(action="ignore"):  # the whole table has given them
-                    rule = self._find(trial.family, counted[train], deadline, options).best
+                    rule = self._find(trial.family, self._weights - test, deadline, options).best
+                    flagged = rule.evaluate(self.table.X)
             except ValueError:  # no rule meets the constraints there, or no column varies
                 trial.remark = "a fold had no rule"
                 return
-            flagged[counted[test]] = rule.evaluate(self.table.X.iloc[counted[test]])
+            counts.append(confusion_of(flagged, self._is_positive, test))
             trial.remark = trial.remark if rule.exact else "searches cut short"
-        trial.held_out = confusion_of(flagged, self._is_positive, self._weights)
+        trial.held_out = Confusion(*np.sum(counts, axis=0).tolist())

@@ -106,7 +106,7 @@ def _section(title: str, result: SearchResult, question: Question) -> str:
     else:
         lines = [f"{title}: none found that beats {baseline}, NOT PROVED: time ran out"]
     if not result.exact:
-        lines.append(f"No rule of this kind exceeds {result.upper_bound:.1%}.")
+        lines.append(wording.bound_in_words(result, "rule of this kind"))
         lines.append(wording.how_to_get_a_proof())
     elif useful and result.n_ties != 1:
         lines.append(wording.ties_in_a_sentence(result))

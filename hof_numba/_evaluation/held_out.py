@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -39,6 +39,7 @@ def cross_validate(
     binarizer: Any = None,
     max_order: int | str | None = "auto",
     executor: Any = None,
+    survey_weights: bool = False,
     **options: Any,
 ) -> pd.DataFrame:
     """Measure how the best rule of each family does on rows that it was not searched on.
@@ -68,6 +69,9 @@ def cross_validate(
         with truth tables to 4. None lifts the limit.
     executor : concurrent.futures.Executor or distributed.Client, optional
         Workers to share the folds among. The result is the same.
+    survey_weights : bool, default False
+        Whether the weights are those of a survey, in which each row was seen once. Otherwise
+        whole weights are copies of a row, which may fall in different folds.
     **options
         Any other option of `search` but `top_k`. `time_limit` is for all the searches together.
 
@@ -99,8 +103,6 @@ def cross_validate(
     >>> folds.query("family == 'xor'")["test_accuracy"].mean().item()
     1.0
     """
-    from sklearn.model_selection import RepeatedStratifiedKFold
-
     from .fresh_bits import FoldBits
 
     is_auto = max_order == "auto"
@@ -109,20 +111,7 @@ def cross_validate(
     deadline = Deadline.after(checked.time_limit)
     table = as_table(X)
     whole = read_target(rows_of(X, table), y, **checked.weighting)
-    counted = np.flatnonzero(whole.weights)
-    is_positive = whole.is_positive[counted]
-    rarer = min(is_positive.sum(), (~is_positive).sum())
-    if check_integer("n_splits", n_splits, least=2) > rarer:
-        raise ValueError(
-            f"The rarer class has {rarer} rows, too few for each of n_splits={n_splits} folds."
-        )
-    n_repeats = check_integer("n_repeats", n_repeats, least=1)
-    if isinstance(random_state, np.random.Generator):  # scikit-learn takes none
-        random_state = int(random_state.integers(2**32))
-    splitter = RepeatedStratifiedKFold(
-        n_splits=n_splits, n_repeats=n_repeats, random_state=random_state
-    )
-    folds = [(counted[a], counted[b]) for a, b in splitter.split(counted, is_positive)]
+    folds = _sides_of_folds(whole, n_splits, n_repeats, random_state, survey_weights)
     settings = for_one_worker(checked)
     bits = FoldBits(binarizer, table)
     work = _Folds(bits, whole, families_named(families), settings, is_auto, folds)
@@ -137,6 +126,38 @@ def cross_validate(
     return with_measure(result, ACCURACY_UNDER[whole.class_weights])
 
 
+class _Side(NamedTuple):
+    """The rows to train on, or those to test on."""
+
+    rows: NDArray
+    copies: NDArray | None  # of each of them, if not all are on this side
+
+    def target(self, whole: Target) -> Target:
+        part = whole.take(self.rows)
+        return part if self.copies is None else part.with_copies(self.copies)
+
+
+def _sides_of_folds(
+    whole: Target, n_splits: int, n_repeats: int, random_state: Any, survey_weights: bool
+) -> list[tuple[_Side, _Side]]:
+    from .folds import Folds  # which loads scikit-learn
+
+    folds = Folds(whole.is_positive, weights := whole.row_counts(), survey_weights)
+    if check_integer("n_splits", n_splits, least=2) > folds.most:
+        raise ValueError(
+            f"The rarer class has {folds.most} rows, too few for each of n_splits={n_splits} folds."
+        )
+    n_repeats = check_integer("n_repeats", n_repeats, least=1)
+    if isinstance(random_state, np.random.Generator):  # scikit-learn takes none
+        random_state = int(random_state.integers(2**32))
+
+    def side(part: NDArray) -> _Side:
+        return _Side(np.flatnonzero(part), part[part > 0] if folds.splits_rows else None)
+
+    tests = folds.held_out(n_splits, n_repeats, random_state)
+    return [(side(weights - test), side(test)) for test in tests]
+
+
 @dataclass(eq=False)
 class _Folds:
     """All that it takes to do a fold by its number, here or on a worker."""
@@ -146,19 +167,19 @@ class _Folds:
     families: list[Family]
     options: Options
     has_auto_order: bool
-    rows: list[tuple[NDArray, NDArray]]  # to train on, and to test on
+    sides: list[tuple[_Side, _Side]]
 
     def __call__(self, number: int, deadline: Deadline) -> pd.DataFrame:
         if number > 0 and deadline.has_passed():
             return _fold_without_time(self.families)
-        train, test = self.rows[number]
-        target = self.whole.take(train)
-        train_bits, test_bits = self.bits.of(train, test, target)
+        train, test = self.sides[number]
+        target = train.target(self.whole)
+        train_bits, test_bits = self.bits.of(train.rows, test.rows, target)
         sample = Sample.of(train_bits, target)
         settings = with_order(self.options, self.has_auto_order, sample.n_columns, self.families)
         limit = min(settings.max_order or sample.n_columns, sample.n_columns)
         comparison = compare_sample(sample, self.families, settings, deadline)
-        return _one_fold(comparison, limit, test_bits, self.whole.take(test).weights)
+        return _one_fold(comparison, limit, test_bits, test.target(self.whole).weights)
 
 
 def _fold_without_time(families: list[Family]) -> pd.DataFrame:

@@ -11,7 +11,6 @@ from contextlib import AbstractContextManager, ExitStack, contextmanager
 from typing import Any
 
 from numba.core import event
-from numba.core.compiler_lock import global_compiler_lock
 
 from .._jupyter import in_jupyter, wants_still_output
 
@@ -86,11 +85,11 @@ event.register("numba:compile", _Notice())
 
 
 @contextmanager
-def waiting_for_a_kernel() -> Iterator[None]:
+def waiting_for_a_kernel(compiler_lock: AbstractContextManager) -> Iterator[None]:
     with _ctrl_c.held_back(), ExitStack() as stack:
         for context in WHILE_WAITING:
             stack.enter_context(context())
-        with global_compiler_lock, _garbage_kept():
+        with compiler_lock, _garbage_kept():
             yield
 
 

@@ -12,14 +12,14 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from llvmlite import ir
+from llvmlite import binding, ir
 from numba import config, types
-from numba.core import cgutils, codegen
 from numba.extending import lower_builtin, models, register_model, type_callable
 from numpy.typing import DTypeLike, NDArray
 
 VECTOR_BYTES = 64
-_FEATURES = codegen.get_host_cpu_features() if config.CPU_FEATURES is None else config.CPU_FEATURES
+_HOST = binding.get_host_cpu_features().flatten()
+_FEATURES = _HOST if config.CPU_FEATURES is None else config.CPU_FEATURES
 _NARROW_BYTES = VECTOR_BYTES if "+avx512bw" in _FEATURES else VECTOR_BYTES // 2
 _INDEX = ir.IntType(32)
 
@@ -59,7 +59,7 @@ def _compiled(function: Callable, *argument_types: Any, returns: Callable) -> Ca
 
 def _call(builder: Any, name: str, result_type: Any, *arguments: Any) -> Any:
     prototype = ir.FunctionType(result_type, [argument.type for argument in arguments])
-    return builder.call(cgutils.get_or_insert_function(builder.module, prototype, name), arguments)
+    return builder.call(builder.module.declare_intrinsic(name, fnty=prototype), arguments)
 
 
 def _suffix(vector: Vector) -> str:

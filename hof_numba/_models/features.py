@@ -12,9 +12,10 @@ from .._inputs import column_names
 from .._packing.target import Classes
 from .._rules.condition import Condition
 from .._rules.feature import Feature, Layout
-from .._rules.kinds import kind_of
 from .._rules.report import confusion_of
 from .._rules.score import ACCURACY
+from .._tables.description import Description, attached
+from .._tables.kinds import kind_of
 
 
 def on_raw_columns(
@@ -26,7 +27,7 @@ def on_raw_columns(
     inverted: NDArray[np.bool_],
 ) -> tuple[Feature, ...] | None:
     """None if a rule uses a bit that is no condition. The last two have an entry for each rule."""
-    frame, features = pd.DataFrame(table), []
+    frame, features = table if isinstance(table, pd.DataFrame) else pd.DataFrame(table), []
     place_of = {name: place for place, name in enumerate(column_names(frame))}
     counts = weights if (weights % 1).any() or weights.sum() > 2**53 else weights.astype(np.int64)
     for rule, (classes, is_positive), is_inverted in zip(rules, targets, inverted, strict=True):
@@ -48,10 +49,18 @@ def on_raw_columns(
             _layout=Layout(positions, frame.shape[1], isinstance(table, pd.DataFrame)),
             negated=negated,
             _conditions=with_nots.conditions,
-            _kinds=tuple(kind_of(frame.iloc[:, place].dropna()) for place in positions),
+            _descriptions=tuple(
+                _description(frame, *pair) for pair in zip(positions, conditions, strict=True)
+            ),
         )
         confusion = confusion_of(raw._flagged(frame), is_positive, counts)
         accuracy = confusion.correct() / sum(confusion)
         figures = {"correct": confusion.correct(), "accuracy": accuracy, "_score": accuracy}
         features.append(replace(raw, _confusion=confusion, **figures))
     return tuple(features)
+
+
+def _description(frame: pd.DataFrame, place: int, condition: Condition) -> Description:
+    filled = frame.iloc[:, place].dropna()
+    read = attached(frame, condition.column, kind_of(filled))
+    return read.of_searched(filled.unique()).about(condition._asked)

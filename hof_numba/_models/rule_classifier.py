@@ -67,6 +67,7 @@ class RuleClassifier(ClassifierMixin, TableEstimator):
         How many threads to use. By default, as many as Numba would.
     executor : concurrent.futures.Executor or distributed.Client, optional
         Workers to use in place of threads, once the search proves long. The result is the same.
+        A pickled model leaves them behind.
     progress : "auto" or bool, default "auto"
         Whether to show a bar. "auto" shows one after a second, in a terminal or in Jupyter.
 
@@ -150,10 +151,13 @@ class RuleClassifier(ClassifierMixin, TableEstimator):
         """
         return super().get_params(deep) | {"score": vars(self)["score"]}
 
+    def __getstate__(self) -> dict[str, Any]:
+        """An executor cannot be pickled or copied, and no result depends on it."""
+        return super().__getstate__() | {"executor": None}
+
     def __sklearn_clone__(self) -> Self:
-        """A clone shares the executor, which cannot be copied."""
-        without = copy.copy(self).set_params(executor=None)
-        return TableEstimator.__sklearn_clone__(without).set_params(executor=self.executor)
+        """A clone shares the executor."""
+        return TableEstimator.__sklearn_clone__(copy.copy(self)).set_params(executor=self.executor)
 
     @interruptible
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
@@ -189,7 +193,6 @@ class RuleClassifier(ClassifierMixin, TableEstimator):
         >>> print(hof.RuleClassifier().fit(X, y).rule_)
         if age > 50 then yes, else no
         """
-        # Rows match by position: scikit-learn's permutation test shuffles y with its index.
         rows = np.empty((len(self._first_table(X)), 0))
         labels = read_y(y, rows)
         weights = None if sample_weight is None else as_weights(sample_weight, rows)

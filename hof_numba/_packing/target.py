@@ -27,6 +27,10 @@ class Classes:
     positive: Any
     negative: Any  # None for "all the other labels"
 
+    def named(self) -> list[Any]:
+        """The positive label, and the negative one unless that is all the others."""
+        return [self.positive] if self.negative is None else [self.positive, self.negative]
+
     def labels(self, is_positive: NDArray[np.bool_]) -> NDArray:
         if self.negative is None:
             return is_positive
@@ -66,11 +70,19 @@ class Target:
         part = replace(self, weights=self.weights[rows], sample_weight=given)
         if self.class_weights is not ClassWeights.BALANCED:
             return part
-        return part._weighing(*to_balanced_integers(part._row_counts(), part.is_positive))
+        return part._weighing(*to_balanced_integers(part.row_counts(), part.is_positive))
+
+    def with_copies(self, copies: NDArray[np.int64]) -> "Target":
+        """The target of only so many of each row's copies. Every row here has some."""
+        part = replace(self, sample_weight=copies)
+        if self.class_weights is ClassWeights.BALANCED:
+            return part._weighing(*to_balanced_integers(copies, self.is_positive))
+        of_one_copy = np.abs(self.weights) * float(self.unit) / self.row_counts()
+        return part._weighing(*to_integers(of_one_copy * copies))
 
     def without_class_weights(self) -> "Target":
         """Class weights change a rule's score, but not how many rows it flags or misses."""
-        plain_target = self._weighing(*to_integers(self._row_counts()))
+        plain_target = self._weighing(*to_integers(self.row_counts()))
         return replace(plain_target, class_weights=ClassWeights.NONE)
 
     def weights_for_cuts(self) -> NDArray | None:
@@ -79,7 +91,8 @@ class Target:
             return self.sample_weight
         return np.abs(self.weights) * float(self.unit)
 
-    def _row_counts(self) -> NDArray:
+    def row_counts(self) -> NDArray:
+        """The weights without those of the classes."""
         given = 1 if self.sample_weight is None else self.sample_weight
         return given * (self.weights != 0)
 

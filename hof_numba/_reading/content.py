@@ -1,19 +1,16 @@
-"""From a path to bytes, and from any encoding to UTF-8."""
+"""From a path to bytes, and from bytes to text."""
 
-import codecs
 import gzip
 import zlib
 from pathlib import Path
 
-import chardet
+from bs4 import UnicodeDammit
 
 from .._runtime.memory import check_fits
 from .._spelling import setting
 from .._text import warn
 
 MAX_BYTES = 2**30
-_ENCODINGS = ["ascii", "utf-8", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
-_DOS_END = b"\x1a"
 
 
 def read_bytes(path: Path) -> bytes:
@@ -30,6 +27,8 @@ def read_bytes(path: Path) -> bytes:
                 check_size(sum(map(len, pieces)))
         except (EOFError, zlib.error, gzip.BadGzipFile) as error:
             raise ValueError(f"The gzip file is damaged or cut short: {error}.") from None
+    if not pieces:
+        raise ValueError("The file is empty.")
     return b"".join(pieces)
 
 
@@ -44,41 +43,23 @@ def check_cells(n_rows: int, n_columns: int) -> None:
     check_size(4 * n_rows * n_columns)  # as if each were text such as "1.5,"
 
 
-def as_utf8(content: bytes, encoding: str | None) -> bytes:
-    """With line feeds for line ends, and without the marks that some programs add."""
-    content = content.removeprefix(codecs.BOM_UTF8)
-    found = encoding or _detect(content.removesuffix(_DOS_END))
-    if encoding or found != "ascii":  # which is UTF-8 as it stands
-        content = _recode(content, found)
-    if not encoding and found == "cp1252" and not content.isascii():
-        what = "The file is not Unicode, and is read as Windows-1252."
-        warn(f"{what} If it looks wrong, {_name_it()}.")
-    content = content.removesuffix(_DOS_END).replace(b"\0", b"")
-    return content.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in content else content
-
-
-def _recode(content: bytes, encoding: str) -> bytes:
-    try:
-        text = content.decode(encoding)
-    except LookupError:
-        raise ValueError(f"{setting('encoding', encoding)} names no text encoding.") from None
-    except UnicodeError as error:
-        line = content.count(b"\n", 0, getattr(error, "start", 0)) + 1
-        raise ValueError(f"Line {line} is not {encoding} text. Mend it, or {_name_it()}.") from None
-    return content if encoding == "utf-8" else text.removeprefix("\ufeff").encode()
-
-
-def _detect(content: bytes) -> str:
-    """Not by charset_normalizer, which judges a table as prose and misreads some valid UTF-8."""
-    reach = 2**16 if content.isascii() else MAX_BYTES  # a file's only accent may be at its end
-    found = chardet.detect(
-        content, include_encodings=_ENCODINGS, max_bytes=reach, compat_names=False
-    )
-    if found["encoding"] is None:
-        what = f"The file does not hold text: its type is {found['mime_type']}."
-        raise ValueError(f"{what} Save it as CSV or xlsx, or {_name_it()}.")
-    return found["encoding"]
-
-
-def _name_it() -> str:
-    return f"name its encoding, as in {setting('encoding', 'cp1251')}"
+def as_text(content: bytes, encoding: str | None) -> str:
+    name_it = f"name its encoding, as in {setting('encoding', 'cp1251')}"
+    if encoding:
+        try:
+            return content.decode(encoding).removeprefix("\ufeff")
+        except LookupError:
+            raise ValueError(f"{setting('encoding', encoding)} names no text encoding.") from None
+        except UnicodeError as error:
+            line = content.count(b"\n", 0, getattr(error, "start", 0)) + 1
+            raise ValueError(
+                f"Line {line} is not {encoding} text. Mend it, or {name_it}."
+            ) from None
+    decoded = UnicodeDammit(content, user_encodings=["utf-8", "cp1252"])
+    text, found = decoded.unicode_markup or "", str(decoded.original_encoding)
+    if "\0" in text:
+        raise ValueError(f"The file does not hold text. Save it as CSV or xlsx, or {name_it}.")
+    if not found.startswith("utf") or decoded.contains_replacement_characters:
+        found = found.replace("cp1252", "Windows-1252")
+        warn(f"The file is not Unicode, and is read as {found}. If it looks wrong, {name_it}.")
+    return text

@@ -2,70 +2,194 @@
 
 import io
 import re
-from importlib.util import find_spec
+from collections import Counter
+from collections.abc import Mapping
+from importlib import import_module
+from typing import Any
 
-import arff
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 from pandas.api.types import infer_dtype
 from pyarrow.parquet import ParquetFile
 
-from .._inputs import is_ordered
-from .cells import is_number
-from .content import as_utf8, check_cells
+from .._frames import EXACT_AS_FLOATS, to_pandas, with_every_digit
+from .._tables import cells
+from .content import as_text, check_cells
 from .layout import Grid, name_columns
 from .options import Options
 
 SIGNATURE = re.compile(
     rb"(?P<Parquet>PAR1\x15)|(?P<SPSS>\$FL[23]@)|(?P<Stata><stata_dta>|[i-s][\x01\x02]\x01)"
+    rb"|(?P<SAS>\x00{12}\xc2\xea\x81\x60|HEADER RECORD\*{7}LIB)"
     # ARFF's opening comments may hold a line that lacks its %.
     rb"|(?P<ARFF>(\xef\xbb\xbf)?\s*+(%(.*+\n){1,9999}?[ \t]*+)?(?i:@relation)\s)"
 )
+_EXTRAS = {"SPSS": ("spss", "pyreadstat"), "SAS": ("spss", "pyreadstat"), "ARFF": ("arff", "arff")}
+_ARFF_ATTRIBUTE = r"""(?im)^(\s*@attribute\s+('.*?'|".*?"|\S+)\s+)(date|integer)\b(.*)"""
+_JAVA_DATES = {"yyyy": "%Y", "yy": "%y", "MMMM": "%B", "MMM": "%b", "SSS": "%f", "E": "%a"}
+_JAVA_DATES |= dict(zip("MdHhmsaZX", ("%" + code for code in "mdHIMSpzz"), strict=True))
+
+Labels = Mapping[Any, Mapping[Any, str]]  # by column, and then by code
 
 
-def typed_grid(content: bytes, kind: str | None, options: Options) -> Grid:
-    if kind == "SPSS" and not find_spec("pyreadstat"):
-        raise ModuleNotFoundError('An SPSS file needs the extra "spss": pip install ".[spss]".')
+def typed_grid(content: bytes, kind: str, options: Options) -> Grid:
+    if kind in _EXTRAS:
+        extra, module = _EXTRAS[kind]
+        try:
+            import_module(module)
+        except ImportError:
+            needs = f'The {kind} file needs the extra "{extra}": pip install ".[{extra}]".'
+            raise ModuleNotFoundError(needs) from None
+    readers = {"Parquet": _parquet, "Stata": _stata, "ARFF": _arff}
     try:
-        table = _read(content, kind, options.encoding)
+        table, labels = readers.get(kind, _spss_or_sas)(content, options.encoding)
     except Exception as error:  # each library has errors of its own
         raise ValueError(f"The {kind} file cannot be read. {str(error) or repr(error)}") from error
     if table.empty:
         raise ValueError("The file has no rows.")
-    table = table.reset_index(drop=not any(table.index.names))
-    table.columns = name_columns(list(map(str, table)), options.names)
-    codes = []
-    for name, column in table.items():
-        if column.dtype.kind in "iuf":  # as text, they are typed like those of any other file
-            table[name] = pd.arrays.ArrowExtensionArray(pa.array(column).cast(pa.string()))
-        elif not is_ordered(column) and infer_dtype(column.dropna().astype(object)) == "string":
-            codes += [name] if any(map(is_number, column.dropna().unique())) else []
-        elif column.dtype == object:  # lists, decimals, or numbers of which some have labels
-            table[name] = column.map(str, na_action="ignore")
-    return Grid(table.set_axis(range(1, len(table) + 1)), codes=codes)
+    columns, spellings = {}, {}
+    names = name_columns(list(map(str, table)), options.names)
+    for name, (title, column) in zip(names, table.items(), strict=True):
+        column, gaps = _in_usual_type(column), tuple[tuple, ...]()
+        if kind != "Parquet":
+            column, gaps = _as_in_statistics(column)
+        columns[name], words = _labelled(column, labels.get(title, {}))
+        spellings[name] = gaps + words
+    return Grid(pd.DataFrame(columns).set_axis(range(1, len(table) + 1)), declared=spellings)
 
 
-def _read(content: bytes, kind: str | None, encoding: str | None) -> pd.DataFrame:
-    """A packed or sparse file may hold far more cells than bytes, so they are counted first."""
-    file = io.BytesIO(content)
-    if kind == "Parquet":
-        parquet = ParquetFile(pa.py_buffer(content))
-        check_cells(parquet.metadata.num_rows, parquet.metadata.num_columns)
-        return parquet.read(use_threads=False).to_pandas(use_threads=False)
-    if kind == "Stata":
-        return pd.read_stata(file, order_categoricals=False)
-    if kind == "SPSS":
-        from pyreadstat import read_sav
+def _as_in_statistics(column: pd.Series) -> tuple[pd.Series, tuple]:
+    """Such a program stores whole numbers in any type, and missing text as empty text."""
+    if infer_dtype(column) == "string":
+        return column.mask(column == ""), (("", None),) * bool((column == "").any())
+    is_small = column.dtype.kind in "iuf" and column.abs().le(EXACT_AS_FLOATS).sum() == len(column)
+    return column.astype(np.int64) if is_small and not (column % 1).any() else column, ()
 
-        about = read_sav(io.BytesIO(content), metadataonly=True, encoding=encoding)[1]
-        check_cells(about.number_rows or 0, about.number_columns)
-        return read_sav(
-            file, apply_value_formats=True, formats_as_category=False, encoding=encoding
-        )[0]
-    # The library knows no comment after an attribute, and no dates, which we then read as text.
-    comment = r"""(?im)^(@attribute.*)[ \t]%[^%'"}\n]*$"""
-    date = r"""(?im)^(@attribute\s+('.*?'|".*?"|\S+)\s+)date\b.*"""
-    text = re.sub(date, r"\1string", re.sub(comment, r"\1", as_utf8(content, encoding).decode()))
+
+def _in_usual_type(column: pd.Series) -> pd.Series:
+    kind = infer_dtype(column) if column.dtype == object else None
+    if kind in ("date", "datetime"):
+        return column.astype("datetime64[us]")
+    if kind == "boolean":
+        return column.astype("boolean")
+    return column.map(str, na_action="ignore") if kind == "mixed" else column  # such as lists
+
+
+def _labelled(column: pd.Series, labels: Mapping[Any, str]) -> tuple[pd.Series, tuple]:
+    """Labels replace the codes if each code has one. The other way to write a value comes too."""
+    if not labels:
+        return column, ()
+    if not column.dropna().isin(list(labels)).all():
+        codes = ((word, cells.tidy(code)) for code, word in labels.items())
+        return column, tuple(pair for pair in codes if not cells.is_number(pair[0]))
+    repeats = Counter(labels.values())
+    words = {
+        code: word if repeats[word] == 1 else f"{word} ({cells.tidy(code)})"
+        for code, word in sorted(labels.items())
+    }
+    named = column.astype(object).map(words)
+    if named.dropna().map(cells.truth).notna().all() and named.nunique() <= 2:
+        truths = named.map(cells.truth, na_action="ignore")
+        named = truths.astype("boolean" if truths.hasnans else bool)
+        values = {code: cells.truth(word) for code, word in words.items()}
+        return named, tuple((str(cells.tidy(c)), v) for c, v in values.items() if v is not None)
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        named = named.astype("category")
+    elif len(words) > 2 and column.dtype.kind in "iuf":
+        named = named.astype(pd.CategoricalDtype(list(words.values()), ordered=True))
+    return named, tuple((str(cells.tidy(c)), word) for c, word in words.items() if c != word)
+
+
+# A packed or sparse file may hold far more cells than bytes, so each reader counts them first.
+
+
+def _parquet(content: bytes, encoding: str | None) -> tuple[pd.DataFrame, Labels]:
+    parquet = ParquetFile(pa.py_buffer(content))
+    check_cells(parquet.metadata.num_rows, parquet.metadata.num_columns)
+    table = to_pandas(parquet.read(use_threads=False))
+    named = [name for name in table.index.names if name is not None and name not in table]
+    table = (table.reset_index(named) if named else table).reset_index(drop=True)
+    # Arrow brings back only categories of text.
+    for about in (parquet.schema_arrow.pandas_metadata or {}).get("columns", ()):
+        if about["pandas_type"] == "categorical" and about["name"] in table:
+            kind = pd.CategoricalDtype(ordered=about["metadata"]["ordered"])
+            table[about["name"]] = _as_category(table[about["name"]], kind)
+    return table, {}
+
+
+def _as_category(column: pd.Series, kind: Any = "category") -> pd.Series:
+    if column.dtype.kind == "f" and not (column.dropna() % 1).any():
+        return column.astype(object).map(cells.tidy).astype("Int64").astype(object).astype(kind)
+    return column.astype(kind)
+
+
+def _stata(content: bytes, encoding: str | None) -> tuple[pd.DataFrame, Labels]:
+    with pd.read_stata(io.BytesIO(content), iterator=True, convert_categoricals=False) as reader:
+        table, sets = reader.read(), reader.value_labels()
+        # pandas has no public name for which set of labels goes with which column.
+        return table, {
+            name: {int(code): word for code, word in sets.get(set_name, {}).items()}
+            for name, set_name in zip(table, reader._lbllist, strict=True)
+        }
+
+
+def _spss_or_sas(content: bytes, encoding: str | None) -> tuple[pd.DataFrame, Labels]:
+    import pyreadstat
+
+    def read(**options: Any) -> Any:
+        by_start = {b"$": pyreadstat.read_sav, b"H": pyreadstat.read_xport}
+        reader: Any = by_start.get(content[:1], pyreadstat.read_sas7bdat)
+        return reader(io.BytesIO(content), encoding=encoding, **options)
+
+    about = read(metadataonly=True)[1]
+    check_cells(about.number_rows or 0, about.number_columns)
+    table, about = read()
+    # The library takes 30 hours for six in the morning.
+    if clocks := [name for name in table if infer_dtype(table[name]) == "time"]:
+        for name, seconds in read(usecols=clocks, disable_datetime_conversion=True)[0].items():
+            is_duration = about.original_variable_types[name].startswith(("DTIME", "MTIME", "MMSS"))
+            if is_duration or not seconds.dropna().between(0, 86_400, "left").all():
+                table[name] = pd.to_timedelta(seconds, "s")
+    for name, measure in about.variable_measure.items():
+        if measure == "nominal" and table[name].dtype.kind == "f":
+            table[name] = _as_category(table[name])
+    return table, about.variable_value_labels
+
+
+def _arff(content: bytes, encoding: str | None) -> tuple[pd.DataFrame, Labels]:
+    import arff
+
+    # The library knows no dates, no tabs and no comment after an attribute, and cuts 1.7 to 1.
+    text = re.sub(r"""(?im)^(@attribute.*)[ \t]%[^%'"}\n]*$""", r"\1", as_text(content, encoding))
+    if "\t" in text:
+        text = re.sub(r"(?m)^\s*@.*", lambda line: line[0].replace("\t", " "), text)
+        gap = r"""('(?:[^'\\\n]|\\.)*'|"(?:[^"\\\n]|\\.)*")|(?<=[^\s,]) *\t[ \t]*(?=[^\s,])"""
+        text = re.sub(gap, lambda match: match[1] or ",", text)
+    own = {m[2].strip("'\""): (m[3].lower(), m[4]) for m in re.finditer(_ARFF_ATTRIBUTE, text)}
     check_cells(text.count("\n") - (width := text.count("\n@")), width)
-    found = arff.loads(text)
-    return pd.DataFrame(found["data"], columns=[name for name, _ in found["attributes"]])
+    found = arff.loads(re.sub(_ARFF_ATTRIBUTE, r"\1string", text))
+    table = pd.DataFrame(found["data"], columns=[name for name, _ in found["attributes"]])
+    for name, (kind, pattern) in own.items():
+        if kind == "date":
+            pattern = _strptime(pattern.strip().strip("\"'")) or "ISO8601"
+            table[name] = pd.to_datetime(table[name], format=pattern, utc="%z" in pattern)
+        else:
+            numbers = [None if pd.isna(cell) else pd.to_numeric(cell) for cell in table[name]]
+            table[name] = with_every_digit(pd.Series(numbers, dtype=object)).infer_objects()
+    labels = {}
+    for name, values in found["attributes"]:
+        if isinstance(values, list):
+            labels[name] = {value: value for value in values}
+            if any(map(cells.is_number, values)) or len(values) > len(table) / 2 >= 10:
+                table[name] = table[name].astype("category")
+    return table, labels
+
+
+def _strptime(java: str) -> str:
+    """A pattern of Java's for dates, as Python writes it."""
+
+    def translated(match: re.Match) -> str:
+        return match[1] or _JAVA_DATES.get(match[0]) or _JAVA_DATES[match[0][0]]
+
+    return re.sub(r"\\?'(.+?)(?:\\?'|$)|([A-Za-z])\2*", translated, java)

@@ -2,11 +2,11 @@
 
 from collections import Counter
 from functools import cache
-from itertools import zip_longest
-from typing import Any, NamedTuple
+from itertools import islice, zip_longest
+from typing import Any, NamedTuple, NoReturn
 
 from .._spelling import setting
-from .cells import is_date, is_number, number, tidy
+from .._tables.cells import is_date, is_number, number, tidy
 from .options import Options
 
 _COLUMNS, _PLACES_FOR_A_HEADER = 200, 20  # how far we look
@@ -24,9 +24,24 @@ class Top:
         self.rows, self.options = rows, options
         known = cache(lambda cell: None if str(c := tidy(cell)).lower() in options.missing else c)
         self.cells = [list(map(known, row.cells[:_COLUMNS])) for row in rows]
+        self._known, self._values = known, list[set[Any]]()
 
-    def find_start(self) -> int:
-        """The place of the table's first row, below any title and notes."""
+    def find_table(self) -> tuple[int, bool]:
+        """The place of the table's first row, and whether that is a header."""
+        start = self._below_titles()
+        if self._is_header(start):
+            return start, True
+        while start > 0 and self._could_be_data(start - 1):
+            start -= 1
+        return start, False
+
+    def _could_be_data(self, place: int) -> bool:
+        """A row with gaps looks like a title, but has every cell, and no word over numbers."""
+        row, below = self.rows[place : place + 2]
+        is_like_it = len(row.cells) == len(below.cells) and row.line + 1 == below.line
+        return is_like_it and not self._compare(place)["over numbers"]
+
+    def _below_titles(self) -> int:
         rows, n_skipped = self.rows[:_PLACES_FOR_A_HEADER], self.options.subheader_rows
         filled = [{j for j, c in enumerate(row.cells) if str(c).strip()} for row in rows]
         start = 0
@@ -49,14 +64,20 @@ class Top:
                 )
         return start
 
-    def is_header(self, place: int) -> bool:
+    def _is_header(self, place: int) -> bool:
         if self.options.header is not None or self.options.subheader_rows:
             return self.options.header is not False
         n = self._compare(place)
         like_data = n["recurs"] + n["number"] + n["odd number"]
         # A word over numbers is a name, unless the row has as many words that recur below.
-        if not like_data or n["over numbers"] > n["recurs"]:
+        if n["over numbers"] > n["recurs"]:
             return True
+        if not like_data:
+            # Whoever gives names may well have a file without any.
+            given = {name.lower() for name in self.options.names}
+            if not given or n["new"] or given & {str(c).lower() for c in self.cells[place]}:
+                return True
+            self._refuse_to_guess(place)
         # Years and column numbers count up in ones. Data may too, but hardly four in a row.
         run = [x for cell in self.cells[place] if (x := number(cell, ".")) is not None]
         counts_up = not n["recurs"] and run == [run[0] + step for step in range(len(run))]
@@ -67,10 +88,35 @@ class Top:
         may_be_numbered = counts_up and (run[:3] == [0, 1, 2] or n["odd number"] > 1)
         if not n["over numbers"] and not may_be_numbered and n["recurs"] >= 3 * n["new"]:
             return False
+        self._refuse_to_guess(place)
+
+    def _refuse_to_guess(self, place: int) -> NoReturn:
         raise ValueError(
             f"Line {self.rows[place].line} could be a header or a row of data. Say which, with "
             f"{setting('header', True)} or {setting('header', False)}."
         )
+
+    def ends_early(self, row: Row, start: int) -> bool:
+        """Whether a short row can lack only its last cells: its own would fit nowhere else."""
+        last, columns = len(row.cells) - 1, self._columns(start)
+
+        def fits(cell: Any, column: set[Any]) -> bool:
+            has_quantities = any(map(_is_quantity, islice(column, 9)))
+            return cell is None or not column or _is_quantity(cell) == has_quantities
+
+        cells = list(map(self._known, row.cells))
+        if last >= len(columns) or not all(map(fits, cells, columns)):
+            return False
+        is_at_home = not _is_quantity(cells[last]) and cells[last] in columns[last]
+        later = columns[last + 1 :]
+        return not any(cells[last] in c if is_at_home else fits(cells[last], c) for c in later)
+
+    def _columns(self, start: int) -> list[set[Any]]:
+        if not self._values:
+            width = max(map(len, self.cells[start:]))
+            whole = (cells for cells in self.cells[start:] if len(cells) == width)
+            self._values = [set(column) - {None} for column in zip(*whole, strict=True)]
+        return self._values
 
     def _is_title(self, place: int) -> bool:
         """One word that does not recur, in a table of several columns. `,y` heads a Series."""

@@ -1,6 +1,5 @@
 """From rows to a rectangle of cells with named columns."""
 
-import re
 from collections.abc import Iterable, Sequence
 from itertools import dropwhile, islice
 from statistics import mode
@@ -8,14 +7,15 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
+from .._inputs import listed
 from .._spelling import option, setting
+from .._tables.cells import is_number, tidy
 from .._text import counted, warn
-from .cells import is_number, tidy
 from .header import Row, Top
 from .options import Options
+from .totals import lines_of_totals
 
 _TOP_ROWS = 1000
-_TOTAL = re.compile(r"(?i)(grand |sub-?)?(totals?|sum|summe|gesamt|average|mean)( ?\(.*\)|:)?")
 
 
 class Grid(NamedTuple):
@@ -23,22 +23,29 @@ class Grid(NamedTuple):
 
     cells: pd.DataFrame  # its index holds each row's line in the file
     separator: str | None = None
-    codes: Sequence[str] = ()  # columns whose numbers the file declares to be categories
+    totals: Sequence[int] = ()  # the last lines, if they sum up the rows above
+    forms: tuple[str, ...] = ()  # what was taken off around the cells, as in `Description`
+    declared: dict[str, tuple] | None = None  # if the file types its columns: each one's spellings
 
 
 class Layout:
     """Where the table starts and how wide it is, judged by the first rows."""
 
-    def __init__(self, rows: Iterable[Row], options: Options) -> None:
-        top, self.options = Top(list(islice(rows, _TOP_ROWS)), options), options
-        if not top.rows:
+    def __init__(self, rows: Iterable[Row], options: Options, separator: str | None = None) -> None:
+        if not (first_rows := list(islice(rows, _TOP_ROWS))):
             raise ValueError("The file is empty.")
-        start = top.find_start()
-        first, has_header = top.rows[start], top.is_header(start)
+        self.options, self.separator, self._short_lines = options, separator, list[int]()
+        if options.header is not False and _lacks_a_name_for_row_names(first_rows, separator):
+            first_rows[0] = Row(first_rows[0].line, ["", *first_rows[0].cells])
+        self._top = top = Top(first_rows, options)
+        start, has_header = top.find_table()
+        first, self._data_start = top.rows[start], start + has_header + options.subheader_rows
         self.header = first.cells if has_header else []
-        if not (data := top.rows[start + has_header + options.subheader_rows :]):
+        if not (data := top.rows[self._data_start :]):
             raise ValueError("The file has a header, but no rows.")
         self.first_line, usual = data[0].line, mode(len(row.cells) for row in (first, *data))
+        if options.every_row and has_header and not options.subheader_rows:
+            self.first_line = first.line + 1 + sum(str(cell).count("\n") for cell in first.cells)
         # Separators at the ends of lines make no columns, so a row may lack them.
         whole = [first, *(row for row in data if len(row.cells) == usual)]
         self.least = max(len(list(dropwhile(_is_blank, reversed(row.cells)))) for row in whole)
@@ -51,7 +58,11 @@ class Layout:
             )
 
     def checked(self, row: Row) -> list[Any]:
-        if not self.least <= len(row.cells) <= self.width:
+        if all(map(_is_blank, row.cells)):
+            return [""] * self.width
+        if len(row.cells) < self.least and self._ends_early(row):
+            self._short_lines.append(row.line)
+        elif not self.least <= len(row.cells) <= self.width:
             raise ValueError(
                 f"Line {row.line} has {counted(len(row.cells), 'cell')}, but the table has "
                 f"{self.least}. Mend it; quote a cell that holds the separator. If the file was "
@@ -61,14 +72,31 @@ class Layout:
             raise ValueError(f"Line {row.line} repeats the header. Remove it.")
         return row.cells + [""] * (self.width - len(row.cells))
 
-    def grid(self, cells: pd.DataFrame, separator: str | None = None) -> Grid:
-        while len(cells) > 2 and _ends_in_totals(cells):
-            warn(f"Line {cells.index[-1]} seems to sum up the rows above, and is left out.")
-            cells = cells.iloc[:-1]
+    def _ends_early(self, row: Row) -> bool:
+        """Editors trim tabs off the ends of lines. Elsewhere, a cell could be missing anywhere."""
+        return self.separator == "\t" or self._top.ends_early(row, self._data_start)
+
+    def grid(self, cells: pd.DataFrame) -> Grid:
+        if lines := self._short_lines:
+            which = f"Line {lines[0]} ends" if len(lines) == 1 else f"Lines {listed(lines)} end"
+            warn(f"{which} early. The last cells count as missing.")
         titles = [str(tidy(cell)) for cell in self.header] + [""] * self.width
         kept = [j for j in cells if titles[j] or not all(map(_is_blank, cells[j].unique()))]
         names = name_columns([titles[j] or f"column{j + 1}" for j in kept], self.options.names)
-        return Grid(cells[kept].set_axis(names, axis=1), separator)
+        return Grid(cells[kept].set_axis(names, axis=1), self.separator, lines_of_totals(cells))
+
+
+def _lacks_a_name_for_row_names(rows: list[Row], separator: str | None) -> bool:
+    """As R's write.table saves a table. Between commas, the extra cell could be a decimal."""
+    header, *data = rows
+    if len(data) < 2 or any(len(row.cells) != len(header.cells) + 1 for row in data):
+        return False
+    names = [str(row.cells[0]).strip() for row in data]
+    are_names = all(name.isdigit() or not is_number(name) for name in names)
+    counts_up = names == [str(n + 1) for n in range(len(names))]
+    if not (counts_up or (separator != "," and are_names and len(set(names)) == len(names))):
+        return False
+    return len(header.cells) > 1 and not any(_is_blank(c) or is_number(c) for c in header.cells)
 
 
 def name_columns(titles: list[str], given: Sequence[str]) -> list[str]:
@@ -87,12 +115,3 @@ def name_columns(titles: list[str], given: Sequence[str]) -> list[str]:
 
 def _is_blank(cell: Any) -> bool:
     return not str(cell).strip()
-
-
-def _ends_in_totals(cells: pd.DataFrame) -> bool:
-    """The last row's only word is one such as Total, which is no value of its column."""
-    last = list(map(tidy, cells.iloc[-1]))
-    words = [j for j, cell in enumerate(last) if cell != "" and not is_number(cell)]
-    if len(words) != 1 or not _TOTAL.fullmatch(str(last[words[0]])):
-        return False
-    return last[words[0]] not in map(tidy, cells[words[0]].iloc[:-1].unique())

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from .._inputs import check_choice, check_integer
 from .._spelling import setting
-from .cells import DATE_ORDERS
+from .._tables.cells import DATE_ORDERS, MISSING
 
 _SEPARATOR_NAMES: dict = {"tab": "\t", "\\t": "\t", "space": " ", "spaces": " "}
 
@@ -26,6 +26,8 @@ class Options:
     missing: Collection[str]
     nominal: Collection[str]
     ignore: Collection[str]
+    first_year: int | None
+    every_row: bool = False  # whether a row whose cells are all empty is kept
 
     def __post_init__(self) -> None:
         if self.decimal is not None:
@@ -40,10 +42,11 @@ class Options:
         if self.separator is not None and len(self.separator) != 1:
             given = setting("separator", self.separator)
             raise ValueError(f"{given} must be one character, 'tab' or 'spaces'.")
-        if self.separator and self.separator in "\x1c\x1d\x1e\x1f":  # ASCII's own separators
-            self.encoding = self.encoding or "utf-8"  # or the file would be taken for binary
+        if self.first_year is not None:
+            self.first_year = check_integer("first_year", self.first_year, least=1000)
         check_integer("skip_rows", self.skip_rows, least=0)
         check_integer("subheader_rows", self.subheader_rows, least=0)
+        self.has_own_marks = self.missing is not MISSING
         self.names, self.nominal, self.ignore, markers = (
             [given] if isinstance(given, str) else [str(each) for each in given]
             for given in (self.names, self.nominal, self.ignore, self.missing)

@@ -1,8 +1,9 @@
 """`read_table`."""
 
 import os
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -10,9 +11,14 @@ import pandas as pd
 
 from .._inputs import suggestion
 from .._spelling import setting
-from .cells import MISSING, tidy
+from .._tables import kinds
+from .._tables.cells import MISSING, tidy
+from .._tables.description import Description, attach
+from .._tables.matching import mapped
+from .._tables.parsing import Conventions, Parsed
+from .._text import warn
 from .columns import Column
-from .content import as_utf8, read_bytes
+from .content import as_text, read_bytes
 from .formats import SIGNATURE, typed_grid
 from .layout import Grid
 from .options import Options
@@ -32,11 +38,12 @@ def read_table(
     subheader_rows: int = 0,
     sheet: str | None = None,
     dates: str | None = None,
+    first_year: int | None = None,
     missing: Collection[str] = MISSING,
     nominal: Collection[str] = (),
     ignore: Collection[str] = (),
 ) -> pd.DataFrame:
-    """Read a table as people save it: text such as CSV, a workbook, ARFF, Parquet, SPSS or Stata.
+    """Read a table as people save it: CSV, a workbook, ARFF, Parquet, SAS, SPSS or Stata.
 
     The options are worked out from the file. Where it is ambiguous, an error names the one to set.
 
@@ -62,9 +69,11 @@ def read_table(
         By default the workbook's first visible sheet that holds a table.
     dates : {"day-first", "month-first"}, optional
         How to read 01/02/2024.
+    first_year : int, optional
+        The earliest year that two digits may mean. With 1930, 29 is 2029 and 30 is 1930.
     missing : list of str, optional
         What stands for no value, in any letter case, besides an empty cell. By default it is `?`,
-        `NA`, `null` and the like.
+        `NA`, `null` and the like, but nothing in a format that declares its types.
     nominal : list of str, optional
         Columns to keep as categories of text, even if they hold numbers.
     ignore : list of str, optional
@@ -73,7 +82,8 @@ def read_table(
     Returns
     -------
     DataFrame
-        With numbers, dates, times and text; yes/no, y/n and true/false become bools.
+        With numbers, dates, times and text; yes/no, y/n and true/false become bools. Its `attrs`
+        note how the file wrote each column, and a rule that is found on it keeps that.
 
     Raises
     ------
@@ -84,7 +94,7 @@ def read_table(
     TypeError
         If an option is of the wrong type.
     ModuleNotFoundError
-        If the file is from SPSS, and the extra "spss" is not installed.
+        If the format needs an extra that is not installed: "spss", also for SAS, or "arff".
 
     Examples
     --------
@@ -101,9 +111,12 @@ def read_table(
     """
     options = Options(
         separator, decimal, encoding, header, names, skip_rows, subheader_rows, sheet, dates,
-        missing, nominal, ignore,
+        missing, nominal, ignore, first_year,
     )  # fmt: skip
-    return as_frame(read_grid(path, options), options)
+    grid = read_grid(path, options)
+    for line in grid.totals:
+        warn(f"Line {line} seems to sum up the rows above, and is left out.")
+    return as_frame(grid._replace(cells=grid.cells[: len(grid.cells) - len(grid.totals)]), options)
 
 
 def read_grid(path: str | os.PathLike, options: Options) -> Grid:
@@ -112,23 +125,79 @@ def read_grid(path: str | os.PathLike, options: Options) -> Grid:
     if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         return workbook_grid(content, options)
     if signature := SIGNATURE.match(content):
-        return typed_grid(content, signature.lastgroup, options)
-    content = as_utf8(content, options.encoding)
-    return text_grid(content, options)
+        return typed_grid(content, str(signature.lastgroup), options)
+    return text_grid(as_text(content, options.encoding), options)
 
 
-def as_frame(grid: Grid, options: Options, only: Collection[str] | None = None) -> pd.DataFrame:
-    """A column outside `only` can still show the decimal mark, but causes no error."""
+def as_frame(
+    grid: Grid, options: Options, only: Mapping[str, Description | None] | None = None
+) -> pd.DataFrame:
+    """The columns' values, with their descriptions attached.
+
+    `only` has the columns to read, each with any description that a rule has kept. The others can
+    still show the decimal mark, but cause no error.
+    """
     names = list(grid.cells)
     ignored = {find_column(name, names) for name in options.ignore}
-    nominal = {find_column(name, names) for name in (*options.nominal, *grid.codes)}
+    nominal = {find_column(name, names) for name in options.nominal}
     kept = [name for name in names if name not in ignored]
+    wanted = dict.fromkeys(kept) if only is None else dict(only)
+    if grid.declared is None:
+        wanted |= dict.fromkeys(nominal.intersection(kept), Description(kinds.TEXT))
+        parsed = _parse(grid, options, kept, wanted)
+    else:
+        marks = tuple(sorted(set(options.missing) - {""})) if options.has_own_marks else ()
+        parsed = {name: _declared(grid.cells[name], grid.declared[name], marks) for name in wanted}
+
+    columns = {}
+    for name, (values, description) in parsed.items():
+        column = pd.Series(values, copy=False)
+        column = description.without_marks(column) if options.has_own_marks else column
+        columns[name] = _as_nominal(column) if name in nominal else column
+    frame = pd.DataFrame(columns, copy=False)
+    attach(frame, {name: description for name, (_, description) in parsed.items()})
+    return frame
+
+
+def _parse(
+    grid: Grid, options: Options, kept: list[str], wanted: Mapping[str, Description | None]
+) -> dict[str, Parsed]:
+    said = Conventions(
+        options.missing, options.decimal, options.dates, options.first_year, grid.separator
+    )
+
+    def column(name: str) -> Column:
+        if searched := wanted.get(name):
+            given = options.missing if options.has_own_marks else ()
+            marks = {*given, *(searched.marks_in_text if searched.missing or not given else ())}
+            return Column(grid.cells[name], replace(said, missing=marks), searched)
+        return Column(grid.cells[name], said, searched)
+
     with ThreadPoolExecutor(2) as threads:  # a long column is mostly Arrow's work, without the GIL
         each: Any = threads.map if len(grid.cells) > 20_000 else map
-        columns = list(each(lambda name: Column(grid, name, options, name in nominal), kept))
-    marks = {column.decimal_mark() for column in columns} - {None}
-    wanted = (column for column in columns if only is None or column.name in only)
-    return pd.DataFrame({column.name: column.read(marks) for column in wanted}, copy=False)
+        columns = dict(zip(kept, each(column, kept), strict=True))
+    marks = {column.parser.proved_decimal_mark() for column in columns.values()} - {None}
+    parsed = {name: columns[name].read(marks, options.subheader_rows) for name in wanted}
+    for name, (values, description) in parsed.items():
+        if grid.forms and description.kind in (kinds.TEXT, kinds.TRUTHS):
+            parsed[name] = Parsed(
+                values, replace(description, forms=description.forms + grid.forms)
+            )
+    return parsed
+
+
+def _declared(column: pd.Series, spellings: tuple, marks: tuple[str, ...]) -> Parsed:
+    kind = kinds.kind_of(column.dropna())
+    marks += tuple(cell for cell, value in spellings if value is None)
+    return Parsed(column.array, Description(kind, missing=marks, spellings=spellings))
+
+
+def _as_nominal(column: pd.Series) -> pd.Series:
+    return mapped(column.astype(object), _as_text).infer_objects().astype("category")
+
+
+def _as_text(value: Any) -> str:
+    return value if isinstance(value, str) else str(tidy(value))
 
 
 def find_column(wanted: Any, names: Sequence[str]) -> str:

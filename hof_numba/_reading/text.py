@@ -25,23 +25,27 @@ _GAP = "  "  # two or more spaces, so that a cell may hold single ones
 _QUOTED = re.compile(r"""(?<![\w\\])("[^"]*"|'([^'\\\n]|\\.)*'(?!\w))|["']""")
 
 
-def text_grid(content: bytes, options: Options) -> Grid:
+def text_grid(text: str, options: Options) -> Grid:
+    content = (text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text).encode()
+    del text
     first_lines = (line for line in _lines(content, options.skip_rows + 1) if line.strip())
     top = "".join(islice(first_lines, 300))[: 2**18]
     separator = options.separator or _sniff(top)
     is_weka = _has_weka_quotes(top, separator)
-    layout = Layout(_rows(content, options.skip_rows + 1, separator, is_weka), options)
+    layout = Layout(_rows(content, options.skip_rows + 1, separator, is_weka), options, separator)
     with suppress(ValueError):  # of an uneven row, or a separator that Arrow does not take
         if not is_weka and (cells := _split_if_plain(content, separator, layout)) is not None:
-            return layout.grid(cells, separator)
+            return layout.grid(cells)
     # In any other file, each row is checked here and written again, in a form beyond doubt.
     lines, copy = array("q"), io.StringIO()
     writer = csv.writer(copy)
-    for row in _rows(content, layout.first_line, separator, is_weka):
+    for row in _rows(content, layout.first_line, separator, is_weka, options.every_row):
         writer.writerow(layout.checked(row))
         lines.append(row.line)
     cells = _split(copy.getvalue().encode(), ",", layout.width, 1)
-    return layout.grid(cells.set_axis(np.array(lines)), separator)
+    is_padded = separator.strip() and f"{separator} " in _QUOTED.sub("x", top)
+    forms = (" {}", ' "{}"') * bool(is_padded) + ("'{}'",) * is_weka
+    return layout.grid(cells.set_axis(np.array(lines)))._replace(forms=forms)
 
 
 def _split_if_plain(content: bytes, separator: str, layout: Layout) -> pd.DataFrame | None:
@@ -58,7 +62,9 @@ def _split_if_plain(content: bytes, separator: str, layout: Layout) -> pd.DataFr
     if separator == " " and b"\t" in content:
         return None
     is_blank = _all_of(pc.or_(pc.equal(c, ""), pc.utf8_is_space(c)) for c in _arrays(cells))
-    return cells[~is_blank] if is_blank.any() else cells
+    if not is_blank.any():
+        return cells
+    return None if layout.options.every_row else cells[~is_blank]
 
 
 def _split(content: bytes, separator: str, width: int, first: int) -> pd.DataFrame:
@@ -118,8 +124,10 @@ def _lines(content: bytes, first: int) -> Iterator[str]:
     return map(bytes.decode, islice(io.BytesIO(content), first - 1, None))
 
 
-def _rows(content: bytes, first: int, separator: str, is_weka: bool) -> Iterator[Row]:
-    """The rows that are not blank, from this line on."""
+def _rows(
+    content: bytes, first: int, separator: str, is_weka: bool, every_row: bool = False
+) -> Iterator[Row]:
+    """From this line on, the rows that are not blank. `every_row` passes over only empty lines."""
     lines = _lines(content, first)
     if separator == _GAP:
         lines, separator = (re.sub(r"\s{2,}", "\t", n.strip()) + "\n" for n in lines), "\t"
@@ -136,7 +144,7 @@ def _rows(content: bytes, first: int, separator: str, is_weka: bool) -> Iterator
     try:
         for cells in reader:
             text, last = "".join(cells).strip(), first + reader.line_num - 1
-            if text:
+            if text or (every_row and len(cells) > 1) or (every_row and cells == [""]):
                 yield Row(line, cells)
             if last > line + 1 and 0 < text.count(separator) == (last - line) * (len(cells) - 1):
                 warn(f"A quote runs from line {line} to line {last}. If those are rows, remove it.")

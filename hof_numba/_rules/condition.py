@@ -5,14 +5,16 @@ import numbers
 import operator
 from collections.abc import Callable, Hashable
 from dataclasses import KW_ONLY, dataclass, replace
+from decimal import Decimal
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from .._inputs import as_table, check_choice, listed, places_among, select_columns
-from . import kinds, wording
+from .._inputs import as_table, check_choice, listed, places_among, plain, select_columns
+from .._tables import kinds
+from . import wording
 
 _COMPARISONS = {">": operator.gt, ">=": operator.ge, "<": operator.lt, "<=": operator.le}
 _ABOUT_MISSING = "is missing", "is not missing"
@@ -143,6 +145,14 @@ class Condition:
             # A day is the same day, whether it is kept as a date or as its midnight.
             return self._compare(values, operator.eq, self.value) == (self.operator == "=")
         wanted = self.value if self.operator in ("in", "not in") else [self.value]
+        # A number is the same in every type that holds it: 0.2 as a float32, or as a Decimal.
+        if values.dtype == np.float32 and all(map(_is_number, wanted)):
+            with np.errstate(over="ignore"):
+                wanted = np.array(wanted, np.float32).tolist()
+        elif values.dtype.kind == "f":
+            wanted = [float(value) if isinstance(value, Decimal) else value for value in wanted]
+        elif values.dtype == object:
+            wanted = [*wanted, *(Decimal(repr(v)) for v in wanted if type(v) is float)]
         return (places_among(values, wanted) >= 0) == (self.operator in ("=", "in"))
 
     def _compare(self, values: pd.Series, test: Callable, bound: Any) -> NDArray[np.bool_]:
@@ -151,8 +161,9 @@ class Condition:
             return (places >= 0) & test(places, self.levels.index(bound))
         if isinstance(values.dtype, pd.PeriodDtype):
             values = values.dt.start_time
-        if isinstance(bound, numbers.Real) and values.dtype.kind not in "mM":
-            return test(as_numbers(values), bound)
+        if _is_number(bound) and values.dtype.kind not in "mM":
+            array = as_numbers(values, exactly=not isinstance(bound, float))
+            return test(array, float(bound) if array.dtype.kind == "f" else bound)
         if isinstance(bound, datetime.date) and values.dtype.kind not in "biuf":
             moments, moment = _as_moments(values), pd.Timestamp(bound)
             if (moments.tz is None) != (moment.tz is None):
@@ -161,8 +172,15 @@ class Condition:
         return test(values.to_numpy(object), bound)
 
     @property
+    def _asked(self) -> tuple:
+        """The values that the column is compared with."""
+        several = self.operator in ("in", "not in", "in range")
+        own = self.value if several else () if self.value is None else (self.value,)
+        return tuple(dict.fromkeys((*own, *self.levels)))
+
+    @property
     def _is_true_on_gaps(self) -> bool:
-        """Although it asks about something else."""
+        """Whether a missing value makes it true, though it does not ask `is missing`."""
         return bool(self.if_missing) and self.operator not in _ABOUT_MISSING
 
     def _negation(self) -> "Condition | None":
@@ -193,9 +211,16 @@ def _as_moments(values: pd.Series) -> pd.DatetimeIndex:
     return pd.DatetimeIndex(pd.to_datetime(values, utc=True) if has_offsets else values)
 
 
-def as_numbers(values: pd.Series) -> NDArray:
-    """Integers stay exact. All else becomes float64, since float32 would round the bound too."""
+def _is_number(value: Any) -> bool:
+    return isinstance(value, numbers.Real | Decimal)
+
+
+def as_numbers(values: pd.Series, exactly: bool = False) -> NDArray:
+    """Integers stay exact, and on request so do Python's own numbers. All else becomes float64,
+    since float32 would round the bound too."""
     array = np.asarray(values)
     if array.dtype == object and any(isinstance(value, str) for value in array):
         raise TypeError("it holds text")
+    if array.dtype == object and exactly:
+        return np.fromiter(map(plain, array), object)
     return array if array.dtype.kind in "iu" else array.astype(np.float64)

@@ -1,7 +1,8 @@
 """One rule, in the user's own names."""
 
+import math
 from collections.abc import Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,13 +12,15 @@ from numpy.typing import NDArray
 from .._inputs import as_table, is_sparse, rows_of, select_columns
 from .._packing.rows import as_bits
 from .._packing.target import Classes
+from .._tables import kinds
+from .._tables.conforming import conformed
+from .._tables.description import Description
 from .._text import warn
-from . import kinds, report, wording
+from . import report, sql, wording
 from .condition import Condition
 from .family import CHECKLIST, FAMILIES, TRUTH_TABLE, Family
 from .metric import Metric
 from .score import Confusion, Score
-from .sql import condition_as_sql
 
 
 class Layout(NamedTuple):
@@ -52,7 +55,8 @@ class Feature:
     accuracy : float
         `correct` as a share of the whole.
     exact : bool
-        False if the search was cut short before this feature's rank was proved.
+        False if the search was cut short before this feature's rank was proved, or if its stored
+        form was edited. The figures of an edited rule are NaN.
 
     Examples
     --------
@@ -81,7 +85,7 @@ class Feature:
     _layout: Layout
     # Only for a rule on raw columns:
     _conditions: tuple[Condition, ...] = ()
-    _kinds: tuple[str, ...] = ()  # of each condition's column
+    _descriptions: tuple[Description, ...] = field(default=(), compare=False)  # of their columns
     _added: tuple[float, float] | None = None  # true and false positives, beyond earlier rules
     # Only for a family that has several members on the same columns:
     _setting: Any = None
@@ -175,6 +179,18 @@ class Feature:
     def _family(self) -> Family:
         return FAMILIES[self.family].member(self._setting)
 
+    @property
+    def _is_edited(self) -> bool:
+        return math.isnan(self.accuracy)
+
+    def _without_claims(self) -> "Feature":
+        """The logic alone, as after an edit."""
+        figures: dict[str, Any] = dict.fromkeys(["correct", "accuracy", "_score"], math.nan)
+        figures |= {"_confusion": Confusion(*[math.nan] * 4), "_added": None}
+        return replace(
+            self, exact=False, constant=False, _needless=(False,) * self.order, **figures
+        )
+
     def evaluate(self, X: Any) -> NDArray[np.bool_]:
         """Give the rule's plain logical value in each row, without any inversion.
 
@@ -191,7 +207,7 @@ class Feature:
         Raises
         ------
         ValueError
-            If one of the rule's columns is absent, or holds another kind of value than it did.
+            If one of the rule's columns is absent, or cannot be read as the searched one was.
 
         Examples
         --------
@@ -200,16 +216,18 @@ class Feature:
         >>> hof.search(X, y, "or").best.evaluate([[0, 0], [1, 0]])
         array([False,  True])
         """
-        own = self._own_columns(as_table(X))
         if not self._conditions:
-            return self._value(as_bits(own))
-        answers = []
-        for place, (condition, kind) in enumerate(zip(self._conditions, self._kinds, strict=True)):
-            kinds.check_kind(condition.column, own.iloc[:, place], kind)
-            if kind == kinds.TEXT and condition.operator in ("=", "!="):
-                kinds.warn_of_respelling(condition.column, own.iloc[:, place], condition.value)
-            answers.append(condition._evaluate_on(own.iloc[:, place]))
-        return self._value(np.array(answers).T)
+            return self._value(as_bits(self._own_columns(as_table(X))))
+        pairs = zip(self._conditions, self._as_searched(as_table(X)), strict=True)
+        return self._value(np.array([condition._evaluate_on(c) for condition, c in pairs]).T)
+
+    def _as_searched(self, table: Any) -> list[pd.Series]:
+        """For each condition, its column in the terms of the searched one."""
+        own = self._own_columns(table)
+        if not self._conditions:
+            return [column for _, column in own.items()]
+        pairs = enumerate(zip(self._descriptions, self._conditions, strict=True))
+        return [conformed(own, place, about, c._asked) for place, (about, c) in pairs]
 
     def _flagged(self, X: Any) -> NDArray[np.bool_]:
         """Where it predicts the positive class."""
@@ -234,7 +252,7 @@ class Feature:
         Raises
         ------
         ValueError
-            If one of the rule's columns is absent, or holds another kind of value than it did.
+            If one of the rule's columns is absent, or cannot be read as the searched one was.
 
         Examples
         --------
@@ -245,11 +263,13 @@ class Feature:
         """
         return self._classes.labels(self._flagged(X))
 
-    def report(self, X: Any, y: Any, sample_weight: Any = None) -> pd.DataFrame:
+    def report(
+        self, X: Any, y: Any, sample_weight: Any = None, *, survey_weights: bool = False
+    ) -> pd.DataFrame:
         """Count how the rule does on labelled rows, with 95% intervals.
 
-        The intervals are Wilson's. They hold for rows that were not searched; on those that were,
-        the figures flatter the rule.
+        The intervals hold for rows that were not searched. On those that were, the figures flatter
+        the rule.
 
         Parameters
         ----------
@@ -259,13 +279,17 @@ class Feature:
             Their labels.
         sample_weight : array, optional
             A weight for each row. If all are whole numbers, they count as that many rows.
+        survey_weights : bool, default False
+            Whether the weights are those of a survey, in which each row was seen once. That is
+            assumed anyway if some weight is not a whole number.
 
         Returns
         -------
         DataFrame
             The `value`, `low` and `high` of `true_positive`, `false_positive`, `false_negative`,
             `true_negative`, `coverage` (the share predicted positive), `precision`, `recall`,
-            `specificity` and `lift`. A share of no rows is NaN.
+            `specificity` and `lift`. A share of no rows is NaN. Last, `rows` is how many rows the
+            intervals rest on.
 
         Raises
         ------
@@ -283,21 +307,38 @@ class Feature:
         >>> rule.report(X, y).loc[["precision", "lift"]].round(2)
                    value   low  high
         precision    1.0  0.34   1.0
-        lift         2.5  0.86   2.5
+        lift         2.5  0.96  8.00
         """
         table = as_table(X)
         flagged, rows = self._flagged(table), rows_of(X, table)
         is_positive = report.positive_rows(self._classes, y, rows)
-        return report.report(flagged, is_positive, sample_weight, rows)
+        return report.report(flagged, is_positive, sample_weight, rows, survey_weights)
 
-    def to_sql(self) -> str:
-        """Write the rule in standard SQL, for a WHERE clause.
+    def to_sql(self, dialect: str | None = None) -> str:
+        """Write the rule in SQL, for a WHERE clause.
+
+        Parameters
+        ----------
+        dialect : str, optional
+            The database: "postgres", "sqlite", "duckdb", "mysql", or any other that sqlglot knows.
+            By default it is standard SQL. That is not for MySQL, Spark or BigQuery, which take a
+            name in double quotes for text, and then select the wrong rows.
 
         Returns
         -------
         str
             An expression that is true on just the rows where `evaluate` is, gaps included.
             Elsewhere it is false or NULL. An array's columns are named x0, x1 and so on.
+
+        Raises
+        ------
+        ValueError
+            If the dialect is unknown, or has no type for one of the rule's columns.
+
+        Warns
+        -----
+        UserWarning
+            If the searched file wrote a column in a form that SQL cannot read.
 
         Examples
         --------
@@ -310,9 +351,11 @@ class Feature:
         "age" > 40 AND "smokes" = 'y'
         """
         names = [str(name) if self._layout.named else f"x{name}" for name in self.columns]
-        return self._family.sql(
-            list(map(condition_as_sql, self._before_negation, names, self.negated))
-        )
+        columns = self._descriptions or [Description(kinds.TRUTHS)] * self.order
+        dialect = sql.checked_dialect(dialect)
+        parts = zip(self._before_negation, names, self.negated, columns, strict=True)
+        terms = [sql.condition_as_sql(*part, dialect) for part in parts]
+        return sql.in_dialect(self._family.sql(terms), dialect)
 
     def _own_columns(self, table: Any) -> Any:
         positions, n_columns, named = self._layout

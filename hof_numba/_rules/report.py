@@ -8,22 +8,24 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from .._inputs import as_labels, as_weights, label_codes, listed
+from .._inputs import are_copies, as_labels, as_weights, label_codes, listed
 from .._packing.target import Classes
+from .._tables.matching import KnownValues
 from .score import Confusion
 
 _Z = NormalDist().inv_cdf(0.975)
+_N_DRAWS = 20_000
 
 
 def positive_rows(classes: Classes, y: Any, rows: Any) -> NDArray[np.bool_]:
     """Whether each label is the rule's positive class. `rows` is from `rows_of`."""
-    codes, labels = label_codes(as_labels(y, rows))
-    known = [classes.positive, classes.negative]
+    known = classes.named()
+    codes, labels = label_codes(KnownValues(known, expects_others=True).match(as_labels(y, rows)))
     strangers = [label for label in labels if label not in known]
-    if classes.negative is None:  # any other label is negative, but only a like one can be meant
-        is_text = isinstance(classes.positive, str)
-        strangers = [label for label in strangers if isinstance(label, str) != is_text]
-        known = [classes.positive]
+    if len(known) == 1 and known[0] not in labels:  # only like labels can be meant as the rest
+        strangers = [s for s in strangers if isinstance(s, str) != isinstance(known[0], str)]
+    elif len(known) == 1 or classes.negative == f"not {classes.positive}":
+        strangers = []
     if strangers:
         raise ValueError(f"y holds {listed(strangers)}, but the rule predicts {listed(known)}.")
     return np.array([label == classes.positive for label in labels], bool)[codes]
@@ -34,37 +36,61 @@ def confusion_of(flagged: NDArray, is_positive: NDArray, weights: NDArray) -> Co
     return Confusion(*(weights[rows].sum().item() for rows in (*cells, ~flagged & ~is_positive)))
 
 
-def report(flagged: NDArray, is_positive: NDArray, sample_weight: Any, rows: Any) -> pd.DataFrame:
+def report(
+    flagged: NDArray, is_positive: NDArray, sample_weight: Any, rows: Any, survey_weights: bool
+) -> pd.DataFrame:
     """See `Feature.report`."""
     if not len(flagged):
         raise ValueError("X and y have no rows, so there is nothing to report.")
     weights = np.ones(len(rows)) if sample_weight is None else as_weights(sample_weight, rows)
     weights = weights.astype(np.float64)
-    are_counts = bool((weights % 1 == 0).all())
+    counts = np.array(confusion_of(flagged, is_positive, weights))
+    # A cell's variance is its count if the weights are copies, and else their sum of squares.
+    sums, variances = counts, counts
+    if not are_copies(weights, survey_weights):
+        weights /= weights.max()  # so that no square overflows
+        sums, variances = (np.array(confusion_of(flagged, is_positive, weights**n)) for n in (1, 2))
 
-    def share(part: NDArray, whole: NDArray) -> NDArray:
-        chosen = weights[whole]
-        if not chosen.any():
-            return np.full(3, math.nan)
-        # Other weights tell less than as many equal ones would: Kish's effective sample size.
-        size = chosen.sum() if are_counts else chosen.sum() ** 2 / (chosen**2).sum()
-        return _wilson(min(1.0, weights[part & whole].sum() / chosen.sum()), size)
+    def share(part: list[int], rest: list[int]) -> NDArray:
+        return _share(*(each[cells].sum() for each in (sums, variances) for cells in (part, rest)))
 
-    everyone, table = np.ones(len(weights), bool), {}
-    counts = confusion_of(flagged, is_positive, weights)
-    cells = [(flagged == f) & (is_positive == p) for f in (True, False) for p in (True, False)]
-    for name, count, cell in zip(Confusion._fields, counts, cells, strict=True):
-        table[name] = [count, *share(cell, everyone)[1:] * weights.sum()]
-    table["coverage"] = share(flagged, everyone).tolist()
-    table["precision"] = share(is_positive, flagged).tolist()
-    table["recall"] = share(flagged, is_positive).tolist()
-    table["specificity"] = share(~flagged, ~is_positive).tolist()
-    prevalence = share(is_positive, everyone)[0] or math.nan
-    table["lift"] = [value / prevalence for value in table["precision"]]
+    table = {}
+    for cell, name in enumerate(Confusion._fields):
+        others = [other for other in range(4) if other != cell]
+        table[name] = [counts[cell], *share([cell], others)[1:] * counts.sum()]
+    tp, fp, fn, tn = range(4)
+    table["coverage"] = share([tp, fp], [fn, tn]).tolist()
+    table["precision"] = share([tp], [fp]).tolist()
+    table["recall"] = share([tp], [fn]).tolist()
+    table["specificity"] = share([tn], [fp]).tolist()
+    table["lift"] = _lift(sums, variances)
+    table["rows"] = [sums.sum() ** 2 / variances.sum()] * 3
     return pd.DataFrame.from_dict(table, "index", columns=["value", "low", "high"])
 
 
-def _wilson(share: float, size: float) -> NDArray:
+def _share(part: float, rest: float, part_variance: float, rest_variance: float) -> NDArray:
+    """The share, and its interval for as many unweighted rows as would know it equally well."""
+    if not (whole := part + rest):
+        return np.full(3, math.nan)
+    share = part / whole
+    variance = (1 - share) ** 2 * part_variance + share**2 * rest_variance
+    kish = whole**2 / (part_variance + rest_variance)
+    return wilson(share, part * rest / variance if part and rest else kish)
+
+
+def _lift(sums: NDArray, variances: NDArray) -> list[float]:
+    """Lift rests on all four counts, so they are drawn together: Jeffreys' interval."""
+    if math.isnan(value := Confusion(*sums).lift()):
+        return [math.nan] * 3
+    usual_weight = variances.sum() / sums.sum()
+    row_weights = np.divide(variances, sums, out=np.full(4, usual_weight), where=sums > 0)
+    draws = np.random.default_rng(0).gamma(sums / row_weights + 0.5, row_weights, (_N_DRAWS, 4))
+    tp, fp, fn, _ = draws.T
+    low, high = np.quantile(tp * draws.sum(axis=1) / ((tp + fp) * (tp + fn)), [0.025, 0.975])
+    return [value, min(low, value), max(high, value)]
+
+
+def wilson(share: float, size: float) -> NDArray:
     """The share, with Wilson's score interval, which holds up near 0 and 1 and on few rows."""
     pull = _Z**2 / size
     middle = (share + pull / 2) / (1 + pull)

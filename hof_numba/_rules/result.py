@@ -1,6 +1,6 @@
 """What a search returns."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import pandas as pd
@@ -9,6 +9,8 @@ from .._text import RuleTable
 from . import stored, summary, wording
 from .feature import Feature
 from .scope import Scope
+
+_EDITED = "These rules were edited, so no search vouches for them. To count one, use its report."
 
 
 @dataclass(frozen=True, repr=False)
@@ -48,6 +50,7 @@ class SearchResult:
     exact: bool
     upper_bound: float
     _scope: Scope | None = None  # only from `find_rules`
+    _orders: tuple[int, int] | None = field(default=None, compare=False)  # that `search` looked at
 
     @property
     def best(self) -> Feature:
@@ -148,7 +151,8 @@ class SearchResult:
         Returns
         -------
         SearchResult
-            A result equal to the one that was stored.
+            A result equal to the one that was stored. If `data` has been edited since, its rules
+            still predict, but it has no figures and no proof.
 
         Raises
         ------
@@ -166,6 +170,8 @@ class SearchResult:
         return cls(**stored.fields_from_dict(data))
 
     def __repr__(self) -> str:
+        if self.best._is_edited:
+            return "\n".join([_EDITED, *(wording.rule_in_full(f, "  ") for f in self.features)])
         if self._scope is not None:
             return summary.as_text(self, self._scope)
         rules = [wording.rule_in_full(self.best, "  ")]
@@ -175,6 +181,9 @@ class SearchResult:
         return "\n".join([*wording.headlines(self), *rules, *wording.footnotes(self)])
 
     def _repr_html_(self) -> str:
+        if self.best._is_edited:
+            rules = [[wording.rule_in_html(feature)] for feature in self.features]
+            return summary.html_page([_EDITED], ["rule"], rules, [])
         if self._scope is not None:
             return summary.as_html(self, self._scope)
         rows = [

@@ -32,6 +32,9 @@ class Confusion(NamedTuple):
     def prevalence(self) -> float:
         return _ratio(self.positives(), sum(self))
 
+    def coverage(self) -> float:
+        return _ratio(self.true_positive + self.false_positive, sum(self))
+
     def recall(self) -> float:
         return _ratio(self.true_positive, self.positives())
 

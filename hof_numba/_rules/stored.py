@@ -5,33 +5,44 @@ Version 1 holds ANDs, ORs and XORs of bits. Version 2 is written only for what t
 - Rules on raw columns add the result's `scope` and `score`, and each feature's `conditions`,
   `score` and `added`.
 - A family with settings adds each feature's, under the family's name: `at_least` or `truth_table`.
+
+Version 3 is written only for rules that were edited. It is the same, with null for every figure.
+In any version, `checksum` shows an edit. It, `orders` and a condition's `column` may be absent.
 """
 
+import hashlib
+import json
 import math
 import re
 from decimal import Decimal
 from typing import Any
 
+from .._inputs import plain
 from .._packing.target import Classes
 from . import stored_raw
 from .family import FAMILIES, Family
 from .feature import Feature, Layout
 from .score import ACCURACY, SCORES, Confusion
 from .stored_fields import Fields
-from .stored_values import decode, encode
+from .stored_values import decode, encode, encode_figure
 
 FORMAT = "hof_numba.SearchResult"
-NEWEST_VERSION = 2
+NEWEST_VERSION = _EDITED_VERSION = 3
+_CHECKED_KEYS = "family target positive negative n_columns named measure score scope orders"
+_CHECKED_KEYS += " baseline order_range n_ties exact upper_bound features"
 
 
 def to_dict(result: Any) -> dict[str, Any]:
     classes, layout, measure = result.best._classes, result.best._layout, result.best._measure
-    about_the_search = {} if measure == ACCURACY else {"measure": measure.name}
+    about_the_search: dict = {} if measure == ACCURACY else {"measure": measure.name}
+    if result._orders is not None:
+        about_the_search["orders"] = list(result._orders)
     if result._scope is not None:
         about_the_search = stored_raw.search_to_dict(result._scope, measure)
-    return {
+    version = 1 if result._scope is None and result.best._setting is None else 2
+    data = {
         "format": FORMAT,
-        "version": 1 if result._scope is None and result.best._setting is None else 2,
+        "version": _EDITED_VERSION if result.best._is_edited else version,
         "family": result.best.family,
         "target": encode(classes.name),
         "positive": encode(classes.positive),
@@ -39,14 +50,26 @@ def to_dict(result: Any) -> dict[str, Any]:
         "n_columns": layout.n_columns,
         "named": layout.named,
         **about_the_search,
-        "baseline": encode(result.baseline),
+        "baseline": encode_figure(result.baseline),
         "order_range": result.order_range and list(result.order_range),
         # Through Decimal, because Python refuses to print an int of over 4,300 digits.
         "n_ties": result.n_ties and str(Decimal(result.n_ties)),
         "exact": result.exact,
-        "upper_bound": encode(result.upper_bound),
+        "upper_bound": encode_figure(result.upper_bound),
         "features": [_feature_to_dict(feature) for feature in result.features],
     }
+    return data if result.best._is_edited else data | {"checksum": _checksum(data)}
+
+
+def _checksum(data: dict[str, Any]) -> str:
+    """The same after another program has saved the JSON, and written 2.0 as 2."""
+
+    def number(text: str) -> float:
+        return int(value) if (value := float(text)) % 1 == 0 else value
+
+    checked = json.dumps([data.get(key) for key in _CHECKED_KEYS.split()], default=plain)
+    canonical = json.dumps(json.loads(checked, parse_float=number), sort_keys=True)
+    return hashlib.sha256(canonical.encode()).hexdigest()[:16]
 
 
 def _feature_to_dict(feature: Feature) -> dict[str, Any]:
@@ -58,10 +81,10 @@ def _feature_to_dict(feature: Feature) -> dict[str, Any]:
         "needless": list(feature._needless),
         "inverted": feature.inverted,
         "constant": feature.constant,
-        "correct": feature.correct,
-        "accuracy": feature.accuracy,
+        "correct": encode_figure(feature.correct),
+        "accuracy": encode_figure(feature.accuracy),
         "exact": feature.exact,
-        "confusion": feature._confusion._asdict(),
+        "confusion": {name: encode_figure(n) for name, n in feature._confusion._asdict().items()},
         **({} if setting is None else {feature.family: setting}),
         **(stored_raw.feature_to_dict(feature) if feature._conditions else {}),
     }
@@ -74,9 +97,22 @@ def fields_from_dict(data: Any) -> dict[str, Any]:
     version = stored.whole("version", least=1)
     if version > NEWEST_VERSION:
         raise ValueError(
-            f"This result is stored in format version {data['version']!r}, and this release "
+            f"This result is stored in format version {version}, and this release "
             f"reads up to version {NEWEST_VERSION}. Upgrade hof_numba."
         )
+    fields = _fields(Fields(data, has_figures=version != _EDITED_VERSION), version)
+    is_intact = stored.optional("checksum", lambda c: c.lower() == _checksum(data), "some text")
+    if version != _EDITED_VERSION and is_intact is not False:
+        return fields
+    return fields | {
+        "features": tuple(feature._without_claims() for feature in fields["features"]),
+        **dict.fromkeys(["baseline", "upper_bound"], math.nan),
+        **dict.fromkeys(["order_range", "n_ties"]),
+        "exact": False,
+    }
+
+
+def _fields(stored: Fields, version: int) -> dict[str, Any]:
     items = stored.parts("features")
     is_raw = version > 1 and ("scope" in stored.keys or "conditions" in items[0].keys)
     features = tuple(_feature_from(item, stored, is_raw) for item in items)
@@ -92,6 +128,7 @@ def fields_from_dict(data: Any) -> dict[str, Any]:
         "n_ties": stored.read("n_ties", _count, "null, or a count in digits"),
         "exact": exact,
         "upper_bound": upper_bound,
+        "_orders": stored.optional("orders", _order_range, "two rising orders"),
     }
 
 

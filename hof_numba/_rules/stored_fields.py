@@ -2,6 +2,7 @@
 
 import math
 import reprlib
+import sys
 from collections.abc import Callable, Collection
 from typing import Any, NoReturn
 
@@ -13,9 +14,9 @@ Key = str | int
 class Fields:
     """A dict or a list within a stored result. A field that is wrong is refused by its path."""
 
-    def __init__(self, values: dict | list, path: str = "") -> None:
+    def __init__(self, values: dict | list, path: str = "", has_figures: bool = True) -> None:
         self._values: Any = values
-        self._path = path
+        self._path, self._has_figures = path, has_figures
         self.keys = values.keys() if isinstance(values, dict) else range(len(values))
 
     def _path_to(self, key: Key) -> str:
@@ -31,10 +32,20 @@ class Fields:
     def read(self, key: Key, convert: Callable[[Any], Any], expected: str) -> Any:
         try:
             return convert(self._values[key])
-        except (LookupError, AttributeError, TypeError, ValueError, ArithmeticError):
+        except (
+            LookupError,
+            AttributeError,
+            TypeError,
+            ValueError,
+            ArithmeticError,
+            RecursionError,
+        ):
             self.refuse(key, expected)
 
-    def _checked(self, key: Key, is_valid: Callable[[Any], Any], expected: str) -> Any:
+    def optional(self, key: Key, convert: Callable[[Any], Any], expected: str) -> Any:
+        return self.read(key, convert, expected) if key in self.keys else None
+
+    def checked(self, key: Key, is_valid: Callable[[Any], Any], expected: str) -> Any:
         value = self.read(key, plain, expected)
         return value if is_valid(value) else self.refuse(key, expected)
 
@@ -42,30 +53,33 @@ class Fields:
         return self.read(key, lambda value: value is None, "null, or a value")
 
     def flag(self, key: Key) -> bool:
-        return self._checked(key, lambda value: isinstance(value, bool), "true or false")
+        return self.checked(key, lambda value: isinstance(value, bool), "true or false")
 
     def whole(self, key: Key, least: int, most: float = math.inf) -> int:
-        expected = f"a whole number {_between(least, most)}"
-        return self._checked(key, lambda n: type(n) is int and least <= n <= most, expected)
+        expected, most = f"a whole number {_between(least, most)}", min(most, sys.maxsize)
+        return self.checked(key, lambda n: type(n) is int and least <= n <= most, expected)
 
     def number(self, key: Key, least: float, most: float) -> float:
-        def is_valid(value: Any) -> bool:
-            return type(value) in (int, float) and least <= value <= most and value < math.inf
+        if not self._has_figures and self.is_null(key):
+            return math.nan
 
-        return self._checked(key, is_valid, f"a number {_between(least, most)}")
+        def is_valid(n: Any) -> bool:
+            return type(n) in (int, float) and least <= n <= most and abs(n) <= sys.float_info.max
+
+        return self.checked(key, is_valid, f"a number {_between(least, most)}")
 
     def choice(self, key: Key, choices: Collection[str], hint: str = "") -> str:
         known = list(choices)  # a damaged value may not be hashable
-        return self._checked(key, lambda value: value in known, f"one of {listed(known)}{hint}")
+        return self.checked(key, lambda value: value in known, f"one of {listed(known)}{hint}")
 
     def part(self, key: Key) -> "Fields":
-        values = self._checked(key, lambda value: isinstance(value, dict), "an object")
-        return Fields(values, self._path_to(key))
+        values = self.checked(key, lambda value: isinstance(value, dict), "an object")
+        return Fields(values, self._path_to(key), self._has_figures)
 
     def items(self, key: Key) -> "Fields":
         expected = "a list that is not empty"
-        values = self._checked(key, lambda v: isinstance(v, list | tuple) and v, expected)
-        return Fields(values, self._path_to(key))
+        values = self.checked(key, lambda v: isinstance(v, list | tuple) and v, expected)
+        return Fields(values, self._path_to(key), self._has_figures)
 
     def parts(self, key: Key) -> list["Fields"]:
         items = self.items(key)

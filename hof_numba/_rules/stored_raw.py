@@ -1,17 +1,20 @@
 """What version 2 of the stored form adds, so that a rule can be applied to raw rows."""
 
 import math
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import asdict, replace
 from typing import Any
 
+import pandas as pd
+
+from .._tables import cells, kinds
+from .._tables.description import Description
 from .condition import OPERATORS, Condition
 from .feature import Feature
-from .kinds import KINDS
 from .metric import METRICS, Metric
 from .scope import CONSTRAINTS, DISTINCT, Scope
 from .stored_fields import Fields
-from .stored_values import decode, encode
+from .stored_values import decode, encode, encode_figure
 
 
 def search_to_dict(scope: Scope, metric: Metric) -> dict[str, Any]:
@@ -22,20 +25,22 @@ def search_to_dict(scope: Scope, metric: Metric) -> dict[str, Any]:
 
 def feature_to_dict(feature: Feature) -> dict[str, Any]:
     return {
-        "conditions": list(map(_condition_to_dict, feature._conditions, feature._kinds)),
-        "score": encode(feature.score),
+        "conditions": list(map(_condition_to_dict, feature._conditions, feature._descriptions)),
+        "score": encode_figure(feature.score),
         "added": feature._added and list(feature._added),
     }
 
 
-def _condition_to_dict(condition: Condition, kind: str) -> dict[str, Any]:
-    """Its column is in the feature's `columns`."""
+def _condition_to_dict(condition: Condition, description: Description) -> dict[str, Any]:
+    """Its column's name is in the feature's `columns`."""
+    column = description.to_dict()
     return {
         "operator": condition.operator,
         "value": encode(condition.value),
         "if_missing": condition.if_missing,
         "levels": list(map(encode, condition.levels)) or None,
-        "kind": kind,
+        "kind": column.pop("kind"),
+        **({"column": column} if column else {}),
     }
 
 
@@ -77,7 +82,7 @@ def _whole(feature: Feature, item: Fields, metric: Metric) -> Feature:
         _measure=metric,
         _score=_score(item, "score"),
         _conditions=tuple(map(_condition, parts, feature.columns)),
-        _kinds=tuple(part.choice("kind", KINDS) for part in parts),
+        _descriptions=tuple(map(_description, parts)),
         _added=added,
     )
 
@@ -90,9 +95,52 @@ def _condition(part: Fields, column: Hashable) -> Condition:
         levels = tuple(listed.read(place, decode, "a value") for place in listed.keys)
 
     def with_value(value: Any) -> Condition:
-        return Condition(column, operator, decode(value), if_missing=if_missing, levels=levels)
+        condition = Condition(column, operator, decode(value), if_missing=if_missing, levels=levels)
+        found = {kinds.kind_of(pd.Series([each], dtype=object)) for each in condition._asked}
+        if kind != kinds.OTHER and found - {kind}:
+            raise ValueError
+        return condition
 
-    return part.read("value", with_value, f"a value that suits {operator!r}")
+    kind = part.choice("kind", kinds.KINDS)
+    return part.read("value", with_value, f"a value that suits {operator!r} and {kind}")
+
+
+def _description(part: Fields) -> Description:
+    kind = part.choice("kind", kinds.KINDS)
+    if "column" not in part.keys:
+        return Description(kind)
+    column = part.part("column")
+    return Description.from_dict(
+        {key: column.checked(key, *how) for key, how in _OF_A_COLUMN.items() if key in column.keys}
+        | {"kind": kind}
+    )
+
+
+def _list_of(is_valid: Callable[[Any], Any]) -> Callable[[Any], bool]:
+    return lambda items: isinstance(items, list) and all(map(is_valid, items))
+
+
+def _is_text(value: Any) -> bool:
+    return isinstance(value, str)
+
+
+def _is_spelling(pair: Any) -> bool:
+    is_pair = isinstance(pair, list) and len(pair) == 2
+    return is_pair and _is_text(pair[0]) and isinstance(pair[1], str | int | float | None)
+
+
+_OF_A_COLUMN: dict[str, tuple[Callable[[Any], Any], str]] = {
+    "values": (_list_of(lambda value: _is_text(value) or value in (0, 1)), "a list of values"),
+    "is_float32": (lambda value: isinstance(value, bool), "true or false"),
+    "missing": (_list_of(_is_text), "a list of texts"),
+    "spellings": (_list_of(_is_spelling), "a list of cells, each with its value"),
+    "forms": (_list_of(_is_text), "a list of texts"),
+    "separator": (_is_text, "some text"),
+    "decimal": (lambda value: value in (".", ","), "a point or a comma"),
+    "unit": (_is_text, "some text"),
+    "dates": (lambda value: value in cells.DATE_ORDERS, " or ".join(cells.DATE_ORDERS)),
+    "first_year": (lambda value: type(value) is int and 1000 <= value <= 9900, "a year"),
+}
 
 
 def _metric(value: Any) -> Metric:

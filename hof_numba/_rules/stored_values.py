@@ -43,6 +43,11 @@ def encode(value: Any) -> Any:
     )
 
 
+def encode_figure(figure: float) -> Any:
+    """A count or a score, which an edited rule lacks."""
+    return None if math.isnan(figure) else encode(figure)
+
+
 def decode(value: Any) -> Any:
     if value is None or isinstance(value, str | int | float):
         return value

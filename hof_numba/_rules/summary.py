@@ -108,7 +108,7 @@ def footnotes(result: "SearchResult", scope: Scope) -> list[str]:
         lines.append(f"Proved on these rows, over {scope.in_words(title)}.")
     else:
         lines.append(f"The search was cut short. It was to compare {scope.in_words(title)}.")
-        lines.append(f"None of them exceeds {best._measure.text(result.upper_bound)}.")
+        lines.append(wording.bound_in_words(result))
     if scope.has_penalty:
         lines.append(penalty_in_words(scope))
     lines += advice_on_precision(result, scope)
@@ -151,6 +151,13 @@ def _adds_poor_rows(feature: Feature) -> bool:
         return False
     (found, wrong), counts = feature._added, feature._confusion
     return found * sum(counts) < counts.positives() * (found + wrong)
+
+
+def weights_count_as_rows() -> str:
+    return (
+        "A weight of k counts as k rows that were seen. If the weights come from a survey, that "
+        f"overstates what is known: set {setting('survey_weights', True)}."
+    )
 
 
 def how_to_get_a_proof() -> str:

@@ -5,6 +5,7 @@ Jupyter. Sentences, as in `age is above 54.5`, are for someone who does not prog
 """
 
 import datetime
+import math
 import re
 from collections.abc import Hashable, Sequence
 from typing import TYPE_CHECKING, Any
@@ -12,12 +13,12 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from .._packing.target import Classes
-from .._spelling import option
+from .._spelling import option, setting
 from .._text import amount, counted, for_html, for_terminal
 from .family import FAMILIES, TRUTH_TABLE, Family
 from .family.base import Notation
 from .metric import METRICS, Metric
-from .score import ACCURACY, Score
+from .score import ACCURACY, SCORES, Score
 
 if TYPE_CHECKING:  # they call this module to word themselves
     from .condition import Condition
@@ -25,6 +26,7 @@ if TYPE_CHECKING:  # they call this module to word themselves
     from .result import SearchResult
 
 NOT_SEARCHED = "not searched: time ran out"
+EDITED = "edited since it was stored"
 _MOST_TIES_IN_DIGITS = 10**15
 
 # What follows "is" in a sentence: for most values, and for dates.
@@ -107,6 +109,8 @@ def _both_classes(classes: Classes, positive_first: bool, word: Any) -> tuple[st
 
 
 def score_in_words(score: float, measure: Score | Metric) -> str:
+    if math.isnan(score):
+        return "not counted"
     if isinstance(measure, Metric) and not measure.is_share:
         return f"{measure.name} {measure.text(score)}"
     is_accuracy = measure in (ACCURACY, METRICS["accuracy"])
@@ -188,6 +192,8 @@ def rule_in_full(feature: "Feature", start: str = "") -> str:
 
 def remarks(feature: "Feature") -> list[str]:
     """What a reader should know before trusting the rule."""
+    if feature._is_edited:
+        return [EDITED]
     found = [] if feature.exact else ["not proved best: the search was cut short"]
     needless = [name for name, no in zip(_names(feature), feature._needless, strict=True) if no]
     if feature.constant:
@@ -267,15 +273,30 @@ def headlines(result: "SearchResult") -> list[str]:
 
 def footnotes(result: "SearchResult") -> list[str]:
     """The lines that go below them."""
-    lines = [
-        _ties(result, "subset")
-        if result.exact
-        else f"The search was cut short. No {result.best._family.title} exceeds "
-        f"{result.upper_bound:.1%}. {how_to_get_a_proof()}"
-    ]
+    lines = [_orders_in_words(*result._orders)] if result._orders else []
+    if result.exact:
+        lines.append(_ties(result, "subset"))
+    else:
+        lines.append(f"The search was cut short. {bound_in_words(result)} {how_to_get_a_proof()}")
     if result.best.family == TRUTH_TABLE.name:
         lines.append("To see its Walsh spectrum, pass .best to hof_numba.plots.spectrum.")
     return lines
+
+
+def _orders_in_words(lowest: int, highest: int) -> str:
+    sizes = counted(lowest, "column") if lowest == highest else f"{lowest} to {highest:,} columns"
+    shorter = f" Shorter rules need {setting('min_order', 1)}." * (lowest > 1)
+    return f"Subsets of {sizes} were searched.{shorter}"
+
+
+def bound_in_words(result: "SearchResult", kind: str | None = None) -> str:
+    """What is known of the rules that a search had no time for."""
+    measure, kind = result.best._measure, kind or result.best._family.title
+    bound = measure.text(result.upper_bound)
+    is_perfect = bound == measure.text(1) and measure in (*METRICS.values(), *SCORES.values())
+    if is_perfect or math.isinf(result.upper_bound):
+        return f"No bound is known on how much better another {kind} may be."
+    return f"No {kind} exceeds {bound}."
 
 
 def ties_in_a_sentence(result: "SearchResult") -> str:
@@ -289,7 +310,7 @@ def _ties(result: "SearchResult", noun: str) -> str:
     if n_ties is None or result.order_range is None:
         return f"Other {noun}s may score the same; counting them took too long."
     if n_ties == 1:
-        return f"No other {noun} scores as well."
+        return f"No other searched {noun} scores as well."
     lowest, highest = result.order_range
     orders = f"order {lowest}" if lowest == highest else f"orders {lowest} to {highest}"
     is_short = n_ties < _MOST_TIES_IN_DIGITS

@@ -43,6 +43,7 @@ def solve(problem: Problem, options: Options, deadline: Deadline) -> SearchResul
         n_ties=ties.n if ties else None,
         exact=ranking.best_score >= unseen_bound,
         upper_bound=max(ranking.best_score, unseen_bound) / problem.perfect_score,
+        _orders=(problem.min_order, problem.max_order),
     )
 
 

@@ -118,7 +118,8 @@ def search(
     >>> hof.search(pd.DataFrame(bits), ["dry", "dry", "wet", "wet", "wet"], "or")
     Best OR, proved: 100.0% right (5 of 5), against 60.0% for the majority class.
       if rain OR hose then wet, else dry
-    No other subset scores as well.
+    Subsets of 2 to 3 columns were searched. Shorter rules need min_order=1.
+    No other searched subset scores as well.
     """
     options = Options(
         min_order=min_order,

@@ -13,7 +13,8 @@ from sklearn.utils.validation import check_is_fitted
 from .._estimators import weights_for
 from .._inputs import check_choice, check_integer, is_sparse, suggestion
 from .._rules.condition import Condition
-from .._text import warn
+from .._tables.identifiers import is_identifier
+from .._tables.matching import KnownValues
 from ._base import ColumnEncoder, as_frame
 from ._categories import (
     MISSING_RULES,
@@ -26,20 +27,18 @@ from ._categories import (
 )
 from ._columns import Column
 from ._cuts import CUT_RULES
-from ._known_values import KnownValues
 from ._quantities import ThresholdCode
 
 _CODE_NAMES = ("one-hot", "binary", "thermometer", "threshold", *CUT_RULES)
 _NO_BITS = OneHotCode([])
-_FEWEST_ROWS_FOR_AN_IDENTIFIER = 20
 
 
 class Binarizer(ColumnEncoder):
     """Turn any table into a DataFrame of bits with names such as `age > 54.5` and `thal = 7`.
 
     A constant column gives no bit, and a column with two values gives one. Numbers, dates and
-    ordered categories are cut. Text and unordered categories are coded, unless nearly every row
-    has its own value: such an identifier is left out, with a warning.
+    ordered categories are cut. Text and unordered categories are coded. Text that seldom repeats is
+    an identifier, and is left out with a warning.
 
     Parameters
     ----------
@@ -181,12 +180,7 @@ class Binarizer(ColumnEncoder):
             return handling_missing(code, column, self.missing)
         if column.scale:
             return self._named_code(column, "threshold")
-        n_present = int((~column.is_missing).sum())
-        if n_present >= _FEWEST_ROWS_FOR_AN_IDENTIFIER and column.n_distinct > 0.9 * n_present:
-            warn(
-                f"Column {column.name!r} is left out as an identifier: it has "
-                f"{column.n_distinct:,} different values in {n_present:,} rows."
-            )
+        if is_identifier(column.name, column.values, column.n_distinct):
             return _NO_BITS
         return self._named_code(column, self.nominal)
 

@@ -14,8 +14,8 @@ from numpy.typing import NDArray
 from .._inputs import MISSING, UNSEEN, places_among
 from .._rules.condition import Condition
 from .._rules.wording import condition_in_symbols
+from .._tables.matching import KnownValues
 from ._columns import Column
-from ._known_values import KnownValues
 
 
 class Code(ABC):

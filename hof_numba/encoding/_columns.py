@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from .._frames import EXACT_AS_FLOATS
 from .._inputs import (
     MISSING,
     holds_plain_numbers,
@@ -22,8 +23,6 @@ from .._inputs import (
 from .._packing.sorted_numbers import SortedNumbers
 from ._labels import Labels
 from ._scales import Scale, scale_of
-
-_EXACT_AS_FLOATS = 2**53  # larger integers can differ, and yet be the same float
 
 
 def as_series(name: Hashable, cells: pd.Series | NDArray) -> pd.Series:
@@ -103,7 +102,7 @@ class Column:
     def n_distinct(self) -> int:
         if self._is_plain:
             levels = self.in_order.levels
-            if not len(levels) or max(-levels.item(0), levels.item(-1)) < _EXACT_AS_FLOATS:
+            if not len(levels) or max(-levels.item(0), levels.item(-1)) < EXACT_AS_FLOATS:
                 return len(levels)
         return len(self.distinct) if self.values.dtype == object else self.values.nunique()
 

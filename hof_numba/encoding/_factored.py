@@ -10,11 +10,11 @@ from numpy.typing import NDArray
 
 from .._inputs import check_choice, listed, plain
 from .._rules.wording import value_text
+from .._tables.matching import KnownValues
 from ._base import InvertibleEncoder
 from ._categories import MISSING_RULES, Code, OneHotCode, SignCode, handling_missing
 from ._columns import Column
 from ._encoders import for_column
-from ._known_values import KnownValues
 from ._labels import Labels
 
 

@@ -12,10 +12,10 @@ from numpy.typing import NDArray
 
 from .._packing.sorted_numbers import SortedNumbers
 from .._rules.condition import Condition
+from .._tables.matching import KnownValues
 from ._categories import Code, ConditionCode, WithIndicator
 from ._columns import Column
 from ._cuts import find_cuts, finite_mean
-from ._known_values import KnownValues
 from ._scales import RankScale, Scale
 
 

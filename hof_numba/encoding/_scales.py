@@ -10,7 +10,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from .._inputs import holds_plain_numbers, is_ordered, places_among, plain
-from ._known_values import KnownValues
+from .._tables.matching import KnownValues
 
 _NUMBER_KINDS = {"integer", "floating", "mixed-integer-float", "decimal", "boolean", "empty"}
 _DATE_KINDS = {"datetime64", "datetime", "date", "period"}

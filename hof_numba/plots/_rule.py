@@ -76,7 +76,7 @@ def rule(feature: Feature, X: Any, y: Any, *, ax: Axes | None = None) -> Axes:
     is_positive = positive_rows(feature._classes, y, rows_of(X, table))
     if not len(flagged):
         raise ValueError("X and y have no rows, so there is nothing to draw.")
-    own = feature._own_columns(table)
+    own = feature._as_searched(table)
     scales = [_Scale.of(feature, own, name, rng) for name in dict.fromkeys(feature.columns)]
 
     is_plane = len(scales) == 2
@@ -121,15 +121,15 @@ class _Scale:
 
     @classmethod
     def of(
-        cls, feature: Feature, own: pd.DataFrame, name: Hashable, rng: np.random.Generator
+        cls, feature: Feature, own: list[pd.Series], name: Hashable, rng: np.random.Generator
     ) -> "_Scale":
         numbers = [i for i, column in enumerate(feature.columns) if column == name]
-        values, n = own.iloc[:, numbers[0]], len(own)
+        values, n = own[numbers[0]], len(own[0])
         column = RankedColumn.of(0, name, values)
         ranks = np.where(column.ranks == MISSING, column.n_ranks, column.ranks)
         in_order = np.lexsort((rng.random(n), ranks))
         answers = np.array(
-            [feature._before_negation[i]._evaluate_on(values)[in_order] for i in numbers]
+            [feature._before_negation[i]._evaluate_on(own[i])[in_order] for i in numbers]
         )
         starts = np.flatnonzero(np.append(True, (answers[:, 1:] != answers[:, :-1]).any(axis=0)))
         edges = np.append(starts, n) / n

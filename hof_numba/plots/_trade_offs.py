@@ -112,7 +112,15 @@ def draw_roc_steps(ax: Axes, curve: Frontier, **look: Any) -> None:
     ax.plot(x, y, drawstyle="steps-post", markevery=slice(1, -1), linewidth=1, **look)
 
 
-def lift(rules: Any, X: Any, y: Any, sample_weight: Any = None, *, ax: Axes | None = None) -> Axes:
+def lift(
+    rules: Any,
+    X: Any,
+    y: Any,
+    sample_weight: Any = None,
+    *,
+    survey_weights: bool = False,
+    ax: Axes | None = None,
+) -> Axes:
     """Draw how many times as common the positive class is where each rule flags, with intervals.
 
     Parameters
@@ -124,7 +132,10 @@ def lift(rules: Any, X: Any, y: Any, sample_weight: Any = None, *, ax: Axes | No
     y : Series or array
         Their labels.
     sample_weight : array, optional
-        A weight for each row.
+        A weight for each row. If all are whole numbers, they count as that many rows.
+    survey_weights : bool, default False
+        Whether the weights are those of a survey, in which each row was seen once. That is
+        assumed anyway if some weight is not a whole number.
     ax : Axes, optional
         Where to draw. By default a new figure is made.
 
@@ -150,7 +161,7 @@ def lift(rules: Any, X: Any, y: Any, sample_weight: Any = None, *, ax: Axes | No
     features = _as_rules(rules)
     if len({feature._classes.positive for feature in features}) != 1:
         raise ValueError("rules must hold at least one rule, and all must predict the same class.")
-    reports = [feature.report(X, y, sample_weight) for feature in features]
+    reports = [rule.report(X, y, sample_weight, survey_weights=survey_weights) for rule in features]
     labels = [_wrapped(feature, 44) for feature in features]
     row_height = 0.2 + 0.19 * max(2, *(label.count("\n") + 1 for label in labels))
     ax = axes_or_new(ax, 10, 1.2 + row_height * len(features))
@@ -166,7 +177,10 @@ def lift(rules: Any, X: Any, y: Any, sample_weight: Any = None, *, ax: Axes | No
     ax.set_yticks(range(len(labels)), labels)
     ax.set(xlim=(0, None), ylim=(len(labels) - 0.5, -0.5))
     prevalence = Confusion(*reports[0]["value"].iloc[:4]).prevalence()
-    ax.set_xlabel(f"Times the overall rate of {prevalence:.1%}, with 95% intervals")
+    n_rows = reports[0].loc["rows", "value"]
+    ax.set_xlabel(
+        f"Times the overall rate of {prevalence:.1%}, with 95% intervals from {n_rows:,.0f} rows"
+    )
     ax.set_title(for_plot(f"Lift of {_target(features[0])}"), loc="left")
     ax.tick_params(axis="y", length=0)
     ax.spines[["top", "right"]].set_visible(False)

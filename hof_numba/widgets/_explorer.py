@@ -90,14 +90,18 @@ class Explorer(ipywidgets.VBox):
             "text/plain": html.unescape(re.sub("<[^>]*>", "", self._words.replace("<br>", "\n"))),
         }
 
+    def _live(self) -> dict[str, Any]:
+        """The output that Jupyter turns into the widget. ipywidgets 7 has no method for it."""
+        view = {"version_major": 2, "version_minor": 0, "model_id": self.model_id}
+        return {"application/vnd.jupyter.widget-view+json": view, "text/plain": ""}
+
     def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
-        live = {} if wants_still_output() else super()._repr_mimebundle_(**options)
-        return live | self._still()
+        return ({} if wants_still_output() else self._live()) | self._still()
 
     def _ipython_display_(self) -> None:
         still = self._still()
         if not wants_still_output():
-            display(super()._repr_mimebundle_() | {"text/plain": ""}, raw=True)
+            display(self._live(), raw=True)
             picture = f'<div class="hof-still {self._still_class}">{still["text/html"]}</div>'
             still["text/html"] = picture + _HIDE_A_DEAD_WIDGET
         display(still, raw=True)

@@ -1,7 +1,8 @@
-"""Answers of any kind as plain data."""
+"""Answers of any kind as plain data, to compare with what a release gave."""
 
 import numpy as np
 import pandas as pd
+import pytest
 
 
 def plain(value):
@@ -36,3 +37,15 @@ def rule_facts(result, table):
     """Also what a result has made public since commit 5371e33."""
     features = [(f.score, f.at_least, f.truth_table, f.conditions) for f in result.features]
     return facts(result, table), result.to_frame(), features, result.best.evaluate(table)
+
+
+def assert_keeps(now, released):
+    """The same, but that a table may gain columns, and a dict keys."""
+    if isinstance(released, dict):
+        for key, value in released.items():
+            assert_keeps(now[key], value)
+    elif isinstance(released, list):
+        for pair in zip(now, released, strict=True):
+            assert_keeps(*pair)
+    else:
+        assert now == (pytest.approx(released, 1e-9) if isinstance(released, float) else released)

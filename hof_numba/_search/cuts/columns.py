@@ -8,10 +8,11 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from ..._frames import EXACT_AS_FLOATS
 from ..._inputs import MISSING, holds_plain_numbers, is_ordered, label_codes
 from ..._packing.sorted_numbers import SortedNumbers
-from ..._rules import kinds
 from ..._rules.condition import as_numbers
+from ..._tables import kinds
 
 OPPOSITES = {">": "<=", "=": "!=", "is missing": "is not missing"}
 
@@ -96,12 +97,20 @@ def _rank_quantities(values: pd.Series, kind: str) -> tuple[NDArray, Sequence[An
     """In the form in which a `Condition` compares them."""
     if kind == kinds.NUMBERS:
         numbers = as_numbers(values) if values.dtype.kind != "f" else np.asarray(values)
+        if values.dtype == object and _outgrow_floats(values, numbers):
+            numbers = as_numbers(values, exactly=True)
         return np.unique(numbers, return_inverse=True)[::-1]  # type: ignore[return-value]
     if isinstance(values.dtype, pd.PeriodDtype):
         values = values.dt.start_time
     elif pd.api.types.infer_dtype(values) == "date" and len(set(map(type, values))) > 1:
         values = pd.to_datetime(values)  # Python will not compare a date with a datetime
     return pd.factorize(values, sort=True)
+
+
+def _outgrow_floats(values: pd.Series, floats: NDArray) -> bool:
+    """Whether Python's integers or Decimals lose a digit that matters."""
+    is_huge = np.abs(floats[np.isfinite(floats)]).max(initial=0) >= EXACT_AS_FLOATS
+    return bool(is_huge) or len(pd.unique(floats)) < values.nunique()
 
 
 class Chain(NamedTuple):

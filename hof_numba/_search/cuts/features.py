@@ -6,15 +6,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..._identifiers import numbers_the_rows
 from ..._inputs import MISSING, plain
-from ..._rules import kinds
 from ..._rules.condition import Condition
 from ..._rules.family import Family
 from ..._rules.feature import Feature, Layout
 from ..._rules.metric import METRICS, Metric
 from ..._rules.score import Confusion
-from ..._text import warn
+from ..._tables import kinds
+from ..._tables.identifiers import warn_if_it_identifies
 from .columns import Pick, RankedColumn
 from .incumbents import Found
 from .objective import Objective
@@ -68,7 +67,7 @@ def feature_of(
         _classes=table.target.classes,
         _layout=Layout(tuple(c.position for c in columns), table.frame.shape[1], table.named),
         _conditions=tuple(conditions),
-        _kinds=tuple(column.kind for column in columns),
+        _descriptions=tuple(map(table.description, columns, conditions)),
         _added=added and (scaled(added[0]), scaled(added[1])),
         _setting=family.setting,
     )
@@ -91,6 +90,8 @@ def _condition(pick: Pick, table: RawTable) -> Condition:
     value = column.values[number]
     if column.kind == kinds.NUMBERS:  # as it stands in the table, which may be as a Decimal
         value = table.frame.iloc[int((column.ranks == number).argmax()), column.position]
+    if isinstance(value, np.float32):
+        value = float(str(value))  # 0.2, and not 0.20000000298023224
     return Condition(column.name, operator, plain(value))
 
 
@@ -117,10 +118,7 @@ def _centred(family: Family, picks: Sequence[Pick], place: int) -> tuple[Pick, C
     return Pick(chain, low), Condition(column.name, chain.operator, value, levels=column.levels)
 
 
-def warn_of_row_numbers(features: Sequence[Feature], table: RawTable) -> None:
+def warn_of_identifiers(features: Sequence[Feature], table: RawTable) -> None:
     for name in dict.fromkeys(name for feature in features for name in feature.columns):
-        if isinstance(name, str) and numbers_the_rows(name, table.frame[name].dropna(), True):
-            warn(
-                f"A rule uses column {name!r}, which seems only to number the rows. "
-                "If so, drop it from X: it says nothing of new rows."
-            )
+        if isinstance(name, str):
+            warn_if_it_identifies(name, table.frame[name])

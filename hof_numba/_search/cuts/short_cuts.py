@@ -14,7 +14,7 @@ _UNITS = "h", "min", "s"
 
 
 def short_cut(below: Any, above: Any) -> Any:
-    if isinstance(below, np.integer):
+    if isinstance(below, np.integer) or type(below) is type(above) is int:
         return _short_number(int(below), int(above), int)
     if isinstance(below, np.floating):
         return _short_float(below, above)

@@ -17,7 +17,7 @@ from ..._runtime.clock import Deadline
 from ..._spelling import option
 from ..options import Options
 from .columns import Chain
-from .features import feature_of, flagged_rows, warn_of_row_numbers
+from .features import feature_of, flagged_rows, warn_of_identifiers
 from .incumbents import BestRule, Found, Incumbents
 from .objective import Objective
 from .planner import Planner
@@ -51,7 +51,7 @@ def solve_for_frontier(question: Question, deadline: Deadline) -> Frontier:
     exact = not planner.search()
     rules = [rule for rule in incumbents.front() if rule.order > 0]
     features = tuple(feature_of(rule, table, whole, exact) for rule in rules)
-    warn_of_row_numbers(features, table)
+    warn_of_identifiers(features, table)
     return Frontier(features, exact, family.name, question.scope)
 
 
@@ -66,7 +66,7 @@ def solve_for_rules(question: Question, top_k: int, deadline: Deadline) -> Searc
             rules.exact = False
             break
         rules.add_next(deadline.share(min(2, top_k - len(rules.features))))
-    warn_of_row_numbers(rules.features, question.table)
+    warn_of_identifiers(rules.features, question.table)
     return SearchResult(
         features=tuple(rules.features),
         baseline=rules.whole.baseline(),

@@ -1,16 +1,18 @@
 """The user's table and labels, read once for any number of searches."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from ..._identifiers import seldom_repeats, warn_of_identifier
 from ..._inputs import as_table, columns_of, is_sparse, rows_of
 from ..._kernels.bitsets import Integers
 from ..._packing.target import Target, read_target
-from ..._rules import kinds
+from ..._rules.condition import Condition
+from ..._tables import kinds
+from ..._tables.description import Description, attached
+from ..._tables.identifiers import is_identifier
 from .columns import Chain, RankedColumn
 
 
@@ -22,6 +24,7 @@ class RawTable:
     named: bool
     target: Target
     chains: list[Chain]  # one of each opposite pair
+    _described: dict[tuple, Description] = field(default_factory=dict)
 
     @classmethod
     def read(cls, X: Any, y: Any, n_cuts: int | None, **weighting: Any) -> "RawTable":
@@ -40,9 +43,7 @@ class RawTable:
             if values.dtype.kind == "c":
                 raise ValueError(f"Column {name!r} holds complex numbers, which have no order.")
             column = RankedColumn.of(position, name, values)
-            if _is_free_text(column, values) and seldom_repeats(column.n_ranks, column.n_filled):
-                warn_of_identifier(name, column.n_ranks, column.n_filled)
-            else:
+            if column.is_ordered or not is_identifier(name, values, column.n_ranks):
                 chains += (
                     column.with_quantile_cuts(n_cuts, weights) if n_cuts else column
                 ).chains()
@@ -55,8 +56,10 @@ class RawTable:
         """Signed, as in `Target`."""
         return self.target.weights
 
-
-def _is_free_text(column: RankedColumn, values: pd.Series) -> bool:
-    """Whoever declared a column categorical has said that it is no identifier."""
-    is_category = isinstance(values.dtype, pd.CategoricalDtype)
-    return column.kind in (kinds.TEXT, kinds.OTHER) and not is_category
+    def description(self, column: RankedColumn, condition: Condition) -> Description:
+        """What a rule keeps of the column. The rules of a frontier share most of them."""
+        asked = condition._asked if column.kind == kinds.TEXT else ()
+        if (key := (column.position, asked)) not in self._described:
+            read = attached(self.frame, column.name, column.kind)
+            self._described[key] = read.of_searched(column.values).about(asked)
+        return self._described[key]

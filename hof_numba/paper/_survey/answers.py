@@ -1,13 +1,14 @@
 """The survey's four questions, answered across tables. Each table counts once.
 
 An interval says how far a mean could move with another set of tables like these. It is a 95%
-percentile bootstrap over the tables, with a fixed seed.
+symmetric bootstrap-t interval over the tables, with a fixed seed.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 from scipy.stats import binomtest
 
 from ..._rules.family import AND, CHECKLIST, MAJORITY, OR, SINGLE, TRUTH_TABLE, XOR
@@ -17,7 +18,7 @@ from .shapes import BOTH_WAYS, FEWER_BITS, ONE_WAY_SHAPES, SHAPES
 PARTS = {"searched": "searched", "held_out": "held out"}
 RIVAL, RIVAL_OVER_EVERY_CUT = "and or or", "and or or over every cut"
 _N_RESAMPLES = 10_000
-_FEWEST_TABLES = 10  # with fewer, a bootstrap misleads, and no interval is given
+FEWEST_TABLES = 20  # on fewer, the interval misses the truth too often, and none is given
 
 BELOW_THE_CEILING = {
     SINGLE.name: "single column",
@@ -56,16 +57,24 @@ def _by_origin_and_part(means: pd.DataFrame) -> Iterator[tuple[dict, pd.DataFram
             yield {"origin": origin, "rows": title, "tables": len(tables)}, tables[part]
 
 
-def _estimate(statistic: Callable, *columns: pd.Series) -> dict[str, float]:
-    """`statistic` takes the mean of each column."""
-    n = len(columns[0])
+def _estimate(amounts: pd.Series, per: pd.Series | None = None) -> dict[str, float]:
+    """The mean of the amounts, or its ratio to that of `per`."""
+    n = len(amounts)
+    pairs = np.array([amounts, np.ones(n) if per is None else per], np.float64)
     picks = np.random.default_rng(0).integers(n, size=(_N_RESAMPLES, n))
     with np.errstate(divide="ignore", invalid="ignore"):  # a table may offer no gain at all
-        value = statistic(*(column.to_numpy().mean() for column in columns))
-        resampled = statistic(*(column.to_numpy()[picks].mean(axis=1) for column in columns))
-        low, high = np.quantile(resampled, [0.025, 0.975])
-    low, high = (low, high) if n >= _FEWEST_TABLES else (np.nan, np.nan)
-    return {"value": round(value, 3), "low": round(low, 3), "high": round(high, 3)}
+        value, error = _ratio_and_error(*pairs)
+        resampled, errors = _ratio_and_error(*pairs[:, picks])
+        misses = np.nan_to_num(np.abs(resampled - value) / errors)
+        reach = error * np.quantile(misses, 0.95) if n >= FEWEST_TABLES else np.nan
+    ends = {"value": value, "low": value - reach, "high": value + reach}
+    return {name: round(float(end), 3) for name, end in ends.items()}
+
+
+def _ratio_and_error(amounts: NDArray, per: NDArray) -> tuple[NDArray, NDArray]:
+    """Along the last axis. The error is in proportion to the ratio's standard error."""
+    ratio = amounts.mean(axis=-1) / per.mean(axis=-1)
+    return ratio, (amounts - ratio[..., None] * per).std(axis=-1) / np.abs(per.mean(axis=-1))
 
 
 def _lead(ours: pd.Series, theirs: pd.Series) -> dict[str, float]:
@@ -73,7 +82,12 @@ def _lead(ours: pd.Series, theirs: pd.Series) -> dict[str, float]:
     ahead, behind = int((ours > theirs).sum()), int((ours < theirs).sum())
     p_value = binomtest(ahead, ahead + behind).pvalue if ahead + behind else 1.0
     counts = {"ahead": ahead, "behind": behind, "p_value": float(f"{p_value:.3g}")}
-    return _estimate(np.subtract, ours, theirs) | counts
+    return _estimate(ours - theirs) | counts
+
+
+def _share_of_tables(is_so: pd.Series) -> list[float]:
+    """Clopper and Pearson's interval, in per cent."""
+    return [round(100 * end, 3) for end in binomtest(int(is_so.sum()), len(is_so)).proportion_ci()]
 
 
 def xor_is_best(accuracies: pd.DataFrame) -> pd.Series:
@@ -85,10 +99,10 @@ def xor(means: pd.DataFrame) -> pd.DataFrame:
     rows = []
     for labels, accuracies in _by_origin_and_part(means):
         is_best = xor_is_best(accuracies)
-        low, high = binomtest(int(is_best.sum()), len(is_best)).proportion_ci()
+        low, high = _share_of_tables(is_best)
         is_still = is_best & (accuracies[XOR.name] > accuracies[with_negations(AND)])
         best = {"best": is_best.sum(), "best_against_negations": is_still.sum()}
-        best |= {"best_low": round(100 * low, 3), "best_high": round(100 * high, 3)}
+        best |= {"best_low": low, "best_high": high}
         rows.append(labels | best | _lead(accuracies[XOR.name], accuracies[RIVAL]))
     return pd.DataFrame(rows)
 
@@ -99,7 +113,7 @@ def ceiling(means: pd.DataFrame) -> pd.DataFrame:
     for labels, accuracies in _by_origin_and_part(means):
         gains = accuracies.sub(accuracies[MAJORITY], axis=0)
         for model in BELOW_THE_CEILING:
-            share = _estimate(np.divide, 100 * gains[model], gains[TRUTH_TABLE.name])
+            share = _estimate(100 * gains[model], gains[TRUTH_TABLE.name])
             rows.append(labels | {"model": model} | share)
     return pd.DataFrame(rows)
 

@@ -8,7 +8,7 @@ from ..._rules.comparison import row_names
 from ..._rules.family import OWN_FAMILIES
 from .._printed_table import Cell, PrintedTable
 from .._tables import HEADINGS
-from .answers import BELOW_THE_CEILING
+from .answers import BELOW_THE_CEILING, FEWEST_TABLES
 from .measure import MOST_ROWS, N_REPEATS, N_SHUFFLES, N_SPLITS, ORDER
 
 
@@ -45,7 +45,10 @@ def _lead(row: Any) -> list[Cell]:
 
 
 _LEAD = ["Lead", "Ahead : behind", "p"]
-_ABOUT_THE_LEAD = "is a mean over tables, in points, with a 95% interval; p is that of a sign test."
+_WITH_AN_INTERVAL = f"with a 95% interval from {FEWEST_TABLES} tables up"
+_ABOUT_THE_LEAD = (
+    f"is a mean over tables, in points, {_WITH_AN_INTERVAL}; p is that of a sign test."
+)
 
 
 def xor(answer: pd.DataFrame) -> PrintedTable:
@@ -71,8 +74,9 @@ def xor(answer: pd.DataFrame) -> PrintedTable:
 
 def ceiling(answer: pd.DataFrame) -> PrintedTable:
     caption = (
-        "Each family's mean gain over the majority, in per cent of the truth table's, with a 95% "
-        "interval. On held-out rows the truth table is no ceiling, and a share can exceed 100."
+        "Each family's mean gain over the majority, in per cent of the truth table's, "
+        f"{_WITH_AN_INTERVAL}. On held-out rows the truth table is no ceiling, and a share can "
+        "exceed 100."
     )
     groups = answer.groupby(["origin", "rows"], sort=False).groups
     rows = [

@@ -1,4 +1,4 @@
-"""Matching new values to those seen at `fit`, by what they mean.
+"""Matching new values to known ones, by what they mean.
 
 A file's other rows decide a column's type: "Yes" is read as True in one file, and stays text in
 another that also has "No service". The same befalls numbers and dates.
@@ -6,19 +6,24 @@ another that also has "No service". The same befalls numbers and dates.
 
 import datetime
 import numbers
+import operator
+import re
+import unicodedata
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from .._inputs import listed, plain
-from .._reading import cells
 from .._text import warn
+from . import cells, kinds
 
-Meaning = tuple[str, Any]  # "truth", "number" or "date", and which
+Meaning = tuple[str, Any]  # a kind, and a value of it
 
 
 @dataclass
@@ -34,7 +39,7 @@ class KnownValues:
         found = [plain(value) for value in uniques]
         if self._set.issuperset(found):
             return column
-        matched = [self._match(value, plain(column.name)) for value in found]
+        matched = [self.nearest(value, plain(column.name)) for value in found]
         if self._set.isdisjoint(matched):
             if not self.expects_others:
                 warn(
@@ -42,23 +47,23 @@ class KnownValues:
                     f"tells nothing. It has {listed(found, 4)}, and had {listed(self.values, 4)}."
                 )
             return column
-        values = np.fromiter([*matched, np.nan], object)[codes]
-        return pd.Series(values, column.index, object, column.name).infer_objects()
+        return _spread(matched, codes, column)
 
-    def _match(self, value: Any, name: Any) -> Any:
+    def nearest(self, value: Any, name: Any = None) -> Any:
+        """The known value that means the same, or else this one. `name` is the column's."""
         if value in self._set:
             return value
         alike = {
             known: None
-            for kind, which in _meanings(value)
+            for kind, which in meanings(value)
             for known in self._by_meaning.get((kind, which), [])
             # As text, "01" and "1" are different codes, and so are "1.1" and "1.10".
-            if kind == "truth" or not (isinstance(value, str) and isinstance(known, str))
+            if kind == kinds.TRUTHS or not (isinstance(value, str) and isinstance(known, str))
         }
         if len(alike) > 1 and not all(isinstance(each, str) for each in (value, *alike)):
             raise ValueError(
                 f"Column {name!r} holds {value!r}, which could be any of {listed(alike)} that it "
-                "had at fit. Give it the same type both times, as with nominal= in read_table."
+                "had before. Give it the same type both times, as with nominal= in read_table."
             )
         return next(iter(alike)) if len(alike) == 1 else value
 
@@ -69,28 +74,50 @@ class KnownValues:
     @cached_property
     def _by_meaning(self) -> dict[Meaning, list[Any]]:
         if self._set <= {0, 1}:  # Python takes these for False and True, and so must their text
-            return {(kind, value): [value] for value in self._set for kind in ("truth", "number")}
+            return {
+                (k, value): [value] for value in self._set for k in (kinds.TRUTHS, kinds.NUMBERS)
+            }
         by_meaning = defaultdict(list)
         for value in dict.fromkeys(self.values):
-            for meaning in _meanings(value):
+            for meaning in meanings(value):
                 by_meaning[meaning].append(value)
         return by_meaning
 
 
-def _meanings(value: Any) -> set[Meaning]:
+def mapped(column: pd.Series, change: Callable[[Any], Any]) -> pd.Series:
+    """With each distinct value changed once."""
+    codes, uniques = pd.factorize(column)
+    found = [plain(value) for value in uniques]
+    changed = list(map(change, found))
+    return column if all(map(operator.is_, found, changed)) else _spread(changed, codes, column)
+
+
+def _spread(values: list[Any], codes: NDArray, column: pd.Series) -> pd.Series:
+    spread = np.fromiter([*values, np.nan], object)[codes]
+    return pd.Series(spread, column.index, object, column.name).infer_objects()
+
+
+def spelling_key(value: Any) -> str:
+    """The same for `North` and `NORTH`, or for `07`, `7` and `7.0`. They may or may not be one."""
+    text = unicodedata.normalize("NFKC", str(value)).strip().strip("\"'").casefold()
+    return re.sub(r"^0+(?=\d)|(?<=\d)\.0+$|(?<=\w\w)\.$", "", " ".join(text.split()))
+
+
+@lru_cache(4096, typed=True)
+def meanings(value: Any) -> set[Meaning]:
     """Text can have two: "1,234" as a number, or "01/02/2024" as a date."""
     if isinstance(value, bool):
-        return {("truth", value)}
+        return {(kinds.TRUTHS, value)}
     if isinstance(value, numbers.Number):
-        return {("number", value)}
+        return {(kinds.NUMBERS, value)}
     if isinstance(value, datetime.date):
-        return {("date", pd.Timestamp(value))}
+        return {(kinds.DATES, pd.Timestamp(value))}
     if not isinstance(value, str):
         return set()
     text = cells.tidy(value)
-    readings: list[Meaning] = [("truth", cells.truth(text))]
-    readings += [("number", cells.number(text, mark)) for mark in ".,"]
+    readings: list[Meaning] = [(kinds.TRUTHS, cells.truth(text))]
+    readings += [(kinds.NUMBERS, cells.number(text, mark)) for mark in ".,"]
     if cells.is_date(text):
-        texts = (cells.year_first(text, order) for order in cells.DATE_ORDERS)
-        readings += [("date", pd.to_datetime(each, errors="coerce")) for each in texts]
+        texts = (cells.year_first(cells.with_century(text), order) for order in cells.DATE_ORDERS)
+        readings += [(kinds.DATES, pd.to_datetime(each, errors="coerce")) for each in texts]
     return {(kind, which) for kind, which in readings if not pd.isna(which)}

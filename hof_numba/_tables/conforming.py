@@ -1,0 +1,131 @@
+"""A column of new rows, in the terms of the one that a rule was found on."""
+
+import numbers
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from .._inputs import plain
+from .._text import warn
+from . import cells, kinds
+from .description import MINUTES_SECONDS, Description, attached
+from .matching import KnownValues, mapped, meanings, spelling_key
+from .parsing import Conventions, Parser
+from .same_meaning import check_same_meaning
+
+
+def conformed(
+    frame: pd.DataFrame, place: int, searched: Description, asked: Sequence, respells: bool = False
+) -> pd.Series:
+    """The column at this place. `asked` has the values that the rule compares it with.
+
+    With `respells`, `NORTH` becomes `North` if the searched column had only that spelling.
+    """
+    column = frame.iloc[:, place]
+    name, filled = plain(column.name), column.dropna()
+    if filled.empty or searched.kind == kinds.OTHER:  # part of a mixed column may be of any kind
+        return column
+    now = noted = attached(frame, name, kinds.kind_of(filled))
+    if searched.kind == kinds.TEXT:
+        return _as_text(column, now.kind, searched, asked, respells)
+    may_be_codes = (searched.kind, now.kind) == (kinds.TRUTHS, kinds.NUMBERS)
+    if may_be_codes or (now.kind in (kinds.TEXT, kinds.OTHER) and searched.kind != kinds.INTERVALS):
+        said = Conventions(searched.marks_in_text, is_file=False)
+        values, now = Parser(column, said, searched).as_searched()
+        column = pd.Series(values, column.index, name=name)
+    column = _as_kind(searched.without_marks(column), now.kind, searched)
+    if column.notna().any():
+        check_same_meaning(column.dropna(), now, searched, asked, is_callers=now is noted)
+    return _with_float32_matched(column, searched, asked)
+
+
+def _refuse_kind(column: pd.Series, kind: str) -> None:
+    found = kinds.changed(plain(column.name), kind, repr(plain(column.dropna().iloc[0])))
+    raise ValueError(f"{found} Convert the column to {kind}.")
+
+
+def _as_kind(column: pd.Series, kind: str, searched: Description) -> pd.Series:
+    change = searched.kind, kind
+    if change == (kinds.DURATIONS, kinds.TIMES) and searched.unit != MINUTES_SECONDS:
+        return pd.to_timedelta(column.map(str, na_action="ignore"))  # all stay under a day
+    if change == (kinds.NUMBERS, kinds.TRUTHS) and searched.values == (0, 1):
+        return mapped(column, int)
+    if kind != searched.kind and column.notna().any():
+        _refuse_kind(column, searched.kind)
+    return column
+
+
+def _as_text(
+    column: pd.Series, kind: str, searched: Description, asked: Sequence, respells: bool
+) -> pd.Series:
+    known = list(dict.fromkeys([*asked, *(searched.values or ())]))
+    spelled = {cell: value for cell, value in searched.spellings if cell not in known}
+
+    def as_read(cell: Any) -> Any:
+        """What the reader would have made of it."""
+        if cell in known or not searched.is_from_a_file:
+            return cell
+        text = str(cells.tidy(cell))
+        if text.lower() in (searched.missing or ()):
+            return None
+        return spelled.get(text, text if isinstance(cell, str) else cell)
+
+    could_be_read_so = any(k == kind for v in (*known, *spelled) for k, _ in meanings(v))
+    if asked and kind not in (kinds.TEXT, kinds.OTHER) and not could_be_read_so:
+        _refuse_kind(column, kinds.TEXT)
+    column = mapped(column, as_read)
+    if searched.values is not None or kind != kinds.TEXT:
+        column = KnownValues(known, expects_others=True).match(column)
+    if respells and searched.values is not None:
+        column = respelled(column, known, asked)
+    _warn_of_changed_text(column, known, asked)
+    return column
+
+
+def _warn_of_changed_text(column: pd.Series, known: Sequence, asked: Sequence) -> None:
+    present = list(column.dropna().unique())
+    for value, wanted in _other_spellings(present, known, asked)[:1]:
+        absent = ", which no row has" * (wanted[0] not in present)
+        warn(
+            f"The rule asks whether {plain(column.name)!r} is {wanted[0]!r}{absent}. Some have "
+            f"{plain(value)!r}, and that counts as another value."
+        )
+    lost = [value for value in known if cells.could_be_missing(value) and value not in present]
+    if lost and column.hasnans:
+        warn(
+            f"Column {plain(column.name)!r} had the value {lost[0]!r}, and now has gaps instead. "
+            "If pandas took it for missing, read the file with keep_default_na=False."
+        )
+
+
+def _other_spellings(present: Sequence, known: Sequence, asked: Sequence) -> list[tuple[Any, list]]:
+    """Each new value that differs only in spelling from known ones, of which one is asked about."""
+    alike: dict[str, list] = {spelling_key(value): [] for value in asked}
+    for value in known:
+        alike.get(spelling_key(value), []).append(value)
+    new = set(present).difference(known)
+    return [(v, alike[spelling_key(v)]) for v in present if v in new and spelling_key(v) in alike]
+
+
+def respelled(column: pd.Series, known: Sequence, asked: Sequence) -> pd.Series:
+    """With each other spelling of a value that is asked about as that value, if it fits one."""
+    others = _other_spellings(list(column.dropna().unique()), known, asked)
+    same = {value: wanted[0] for value, wanted in others if len(wanted) == 1}
+    for value, wanted in same.items():
+        warn(f"In column {column.name!r}, {value!r} is read as {wanted!r}, as the rule spells it.")
+    return mapped(column, lambda value: same.get(value, value))
+
+
+def _with_float32_matched(column: pd.Series, searched: Description, asked: Sequence) -> pd.Series:
+    """A float32 is another number than it prints as. Between the two types, both are the same."""
+    is_float32 = column.dtype == np.float32
+    if column.dtype.kind != "f" or (searched.is_float32 and is_float32):
+        return column
+    for value in (value for value in asked if isinstance(value, numbers.Real)):
+        twins = cells.float32_twins(value)
+        may_have_been = searched.is_float32 or (searched.values is None and value == twins[-1])
+        if value in twins and (is_float32 or may_have_been):
+            column = column.astype(np.float64).replace(twins, value)
+    return column
