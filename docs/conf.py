@@ -17,7 +17,7 @@ project, release = "hof_numba", hof_numba.__version__
 extensions = ["myst_nb", "numpydoc", "sphinx.ext.autodoc", "sphinx.ext.autosummary"]
 
 root_doc = "README"
-include_patterns = ["README.md", "docs/**", "notebooks/*.ipynb", "figures/*.md", "hof_numba/**.md"]
+include_patterns = ["*.md", "docs/**", "notebooks/*.ipynb", "figures/*.md", "hof_numba/**.md"]
 exclude_patterns = ["docs/_build", "docs/_templates", "**/.ipynb_checkpoints"]
 templates_path = [str(Path(__file__).parent / "_templates")]
 
@@ -46,7 +46,7 @@ def add_the_contents(app, name, source):
         lessons = [f"{number} {title} <notebooks/{file}>" for number, title, file in rows]
         parts = {
             "Course": ["notebooks/00_start_here", *lessons],
-            "Manual": re.findall(r"^\| \[.*?\]\((docs/\w+)\.md\)", source[0], re.MULTILINE),
+            "Manual": re.findall(r"^\| \[.*?\]\(([\w/]+)\.md\)", source[0], re.MULTILINE),
             "Reference": ["docs/reference"],
         }
         for caption, entries in parts.items():

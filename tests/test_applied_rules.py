@@ -249,3 +249,10 @@ def test_a_frame_from_the_reader_can_still_be_saved_and_joined(command):
     table = hof.read_table("yes_no.csv")
     table.to_parquet("t.parquet")
     assert len(pd.concat([table, hof.read_table("t.parquet"), pd.read_parquet("t.parquet")])) == 72
+
+
+def test_a_lone_condition_and_a_rule_on_bits_take_words_for_truths(command):
+    words = pd.read_csv("yes_no.csv")
+    bits = hof.read_table("yes_no.csv")[["smoker", "ill"]]
+    assert (hof.Condition("smoker", "=", True).evaluate(words) == bits["smoker"]).all()
+    assert (hof.search(bits, bits["ill"], "and").best.predict(words) == bits["ill"]).all()

@@ -133,3 +133,10 @@ def test_a_row_that_ends_early_is_read_and_named(separator, command, read):
 def test_a_short_row_that_could_lack_any_cell_is_refused(read):
     with pytest.raises(ValueError, match="Line 3 has 2 cells"):
         read("a,b,c\n1,2,3\n4,5\n7,8,9\n10,11,12\n")
+
+
+def test_a_total_without_a_word(read):
+    rows = "shop,sold,fee\n" + "".join(f"s{n % 3},{n},{n}.5\n" for n in range(10))
+    with pytest.warns(UserWarning, match="Line 12 seems to sum up"):
+        assert len(read(rows + ",45,50\n")) == 10
+    assert len(read(rows + ",45,9\n")) == len(read(rows + "s1,45,50\n")) == 11

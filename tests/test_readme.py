@@ -17,7 +17,12 @@ def test_the_example_prints_what_it_says(capsys):
 
 @pytest.mark.parametrize(
     ("name", "made"),
-    [("rules", "rules"), ("families", "coefficients"), ("boolean_functions", "heavy")],
+    [
+        ("rules", "rules"),
+        ("sql", "rule"),
+        ("families", "coefficients"),
+        ("boolean_functions", "heavy"),
+    ],
 )
 def test_a_page_runs_and_shows_what_it_prints(name, made, capsys, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)

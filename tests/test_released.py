@@ -53,7 +53,7 @@ def without_the_searched_orders(answer, released):
 def with_text_as_declared(answer, released):
     words = {True: "yes", False: "no"}
     as_text = [words[cell] for cell in released["exercise_angina"]]
-    return answer, released | {"exercise_angina": as_text, "high_blood_sugar": ["no"] * 5}
+    return answer, released | {"exercise_angina": as_text}
 
 
 # Answers that differ on purpose. Each has its upgrade step in CHANGELOG.md.

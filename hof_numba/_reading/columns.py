@@ -20,7 +20,6 @@ from .._tables.description import Description
 from .._tables.matching import spelling_key
 from .._tables.parsing import Conventions, Parsed, Parser, way_round
 from .._text import warn
-from .content import check_size
 
 _SAMPLE = 32  # rows that show how a long column writes its numbers
 _FEW = 6  # so few distinct cells are quicker to look up than to parse
@@ -35,7 +34,6 @@ class Column:
         self.parser = Parser(raw[:_SAMPLE], said, searched)
         self._numbers = None if searched else self._parse_plain_numbers()
         if self._numbers is None:
-            check_size(30 * raw.nunique())  # each becomes several Python objects
             self.parser = Parser(raw, said, searched)
 
     def _parse_plain_numbers(self) -> Any:
@@ -72,7 +70,8 @@ class Column:
             gaps = tuple((gap, None) for gap in self._gaps)
             return Parsed(self._numbers, replace(sample.description, spellings=gaps))
         readers = parser.truths, parser.dates, parser.times, parser.durations, parser.numbers
-        for read in readers if parser.cells else [parser.numbers]:
+        is_plain = all(map(meaning.is_number, parser.cells)) and bool not in map(type, parser.cells)
+        for read in [parser.numbers] if is_plain else readers:
             if parsed := read():
                 return parsed
         for kind, is_of_kind in self._kinds_of_cell().items():

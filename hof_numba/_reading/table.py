@@ -126,7 +126,8 @@ def read_grid(path: str | os.PathLike, options: Options) -> Grid:
         return workbook_grid(content, options)
     if signature := SIGNATURE.match(content):
         return typed_grid(content, str(signature.lastgroup), options)
-    return text_grid(as_text(content, options.encoding), options)
+    content = as_text(content, options.encoding).encode()  # Arrow splits UTF-8
+    return text_grid(content, options)
 
 
 def as_frame(

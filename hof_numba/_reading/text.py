@@ -25,9 +25,9 @@ _GAP = "  "  # two or more spaces, so that a cell may hold single ones
 _QUOTED = re.compile(r"""(?<![\w\\])("[^"]*"|'([^'\\\n]|\\.)*'(?!\w))|["']""")
 
 
-def text_grid(text: str, options: Options) -> Grid:
-    content = (text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text).encode()
-    del text
+def text_grid(content: bytes, options: Options) -> Grid:
+    if b"\r" in content:
+        content = content.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     first_lines = (line for line in _lines(content, options.skip_rows + 1) if line.strip())
     top = "".join(islice(first_lines, 300))[: 2**18]
     separator = options.separator or _sniff(top)

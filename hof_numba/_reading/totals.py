@@ -10,12 +10,15 @@ from .._tables.cells import is_number, number, tidy
 from .._text import warn
 
 _WORD = re.compile(r"(?i)(grand |sub-?)?(totals?|sum|summe|gesamt|average|mean)( ?\(.*\)|:)?")
+_FEWEST_ROWS = 5  # above a total that has no word
 
 
 def lines_of_totals(cells: pd.DataFrame) -> list[int]:
     n_rows = len(cells)
     while n_rows > 2 and _is_worded_as_a_total(cells.iloc[:n_rows]):
         n_rows -= 1
+    if n_rows == len(cells):
+        return [cells.index[-1]] if n_rows > _FEWEST_ROWS and _is_a_bare_total(cells) else []
     lines: list[int] = []
     for line, row in cells.iloc[n_rows:][::-1].iterrows():
         adds_up = [
@@ -35,6 +38,20 @@ def _is_worded_as_a_total(cells: pd.DataFrame) -> bool:
     if len(words) != 1 or not _WORD.fullmatch(str(last[words[0]])):
         return False
     return last[words[0]] not in map(tidy, cells[words[0]].iloc[:-1].unique())
+
+
+def _is_a_bare_total(cells: pd.DataFrame) -> bool:
+    """The last row has no word, and each of its numbers is the sum of many smaller ones."""
+    last = cells.iloc[-1].map(tidy).loc[lambda row: row != ""]
+    if last.empty or not all(map(is_number, last)) or len(last) == cells.shape[1] == 1:
+        return False
+    for j, cell in last.items():
+        total, *above = (
+            number(tidy(c), ".") or number(tidy(c), ",") or 0 for c in cells[j][:-21:-1]
+        )
+        if total <= 2 * max(above) or not _sums_up(cells[j].iloc[:-1], cell):
+            return False
+    return True
 
 
 def _sums_up(column: pd.Series, cell: Any) -> bool:

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from .._inputs import as_table, check_choice, listed, places_among, plain, select_columns
 from .._tables import kinds
+from .._tables.matching import KnownValues
 from . import wording
 
 _COMPARISONS = {">": operator.gt, ">=": operator.ge, "<": operator.lt, "<=": operator.le}
@@ -90,8 +91,7 @@ class Condition:
     def evaluate(self, X: Any) -> NDArray[np.bool_]:
         """Answer the question for each row.
 
-        Values are taken as they are. Unlike `Binarizer.transform`, this does not take the text
-        "yes" for True.
+        A category matches in another type too: the text "yes" is True, and 7 is the code "07".
 
         Parameters
         ----------
@@ -118,7 +118,12 @@ class Condition:
         """
         table = as_table(X)
         frame = table if isinstance(table, pd.DataFrame) else pd.DataFrame(table, copy=False)
-        return self._evaluate_on(select_columns(frame, [self.column]).iloc[:, 0])
+        values = select_columns(frame, [self.column]).iloc[:, 0]
+        is_about_categories = self.levels or self.operator in ("=", "!=", "in", "not in")
+        asked_kind = kinds.kind_of(pd.Series(self._asked, dtype=object))
+        if is_about_categories and asked_kind != kinds.kind_of(values.dropna()):
+            values = KnownValues(list(self._asked), expects_others=True).match(values)
+        return self._evaluate_on(values)
 
     def _evaluate_on(self, values: pd.Series) -> NDArray[np.bool_]:
         is_missing = values.isna().to_numpy(bool)

@@ -15,6 +15,7 @@ from .._packing.target import Classes
 from .._tables import kinds
 from .._tables.conforming import conformed
 from .._tables.description import Description
+from .._tables.matching import KnownValues
 from .._text import warn
 from . import report, sql, wording
 from .condition import Condition
@@ -216,16 +217,17 @@ class Feature:
         >>> hof.search(X, y, "or").best.evaluate([[0, 0], [1, 0]])
         array([False,  True])
         """
+        table = as_table(X)
         if not self._conditions:
-            return self._value(as_bits(self._own_columns(as_table(X))))
-        pairs = zip(self._conditions, self._as_searched(as_table(X)), strict=True)
+            return self._value(as_bits(_with_truths(self._own_columns(table))))
+        pairs = zip(self._conditions, self._as_searched(table), strict=True)
         return self._value(np.array([condition._evaluate_on(c) for condition, c in pairs]).T)
 
     def _as_searched(self, table: Any) -> list[pd.Series]:
         """For each condition, its column in the terms of the searched one."""
         own = self._own_columns(table)
         if not self._conditions:
-            return [column for _, column in own.items()]
+            return [column for _, column in _with_truths(own).items()]
         pairs = enumerate(zip(self._descriptions, self._conditions, strict=True))
         return [conformed(own, place, about, c._asked) for place, (about, c) in pairs]
 
@@ -383,3 +385,10 @@ class Feature:
     def _repr_html_(self) -> str:
         score = wording.score_in_words(self._score, self._measure)
         return f"<p>{wording.rule_in_html(self, ending=f' ({score})')}</p>"
+
+
+def _with_truths(bits: pd.DataFrame) -> pd.DataFrame:
+    """With bools for any words such as yes and no."""
+    if all(dtype.kind != "O" for dtype in bits.dtypes):
+        return bits
+    return bits.apply(KnownValues([False, True], expects_others=True).match)

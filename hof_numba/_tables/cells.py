@@ -42,6 +42,7 @@ DURATION = rf"(-?\d+ days?,? \+?|-)?\d+(:[0-5]\d){{1,2}}(\.\d+)?|PT(\d+[HMS])+|(
 
 def tidy(cell: Any) -> Any:
     """Text without spaces or single quotes around it, and with one spelling for each accent."""
+    cell = cell.item() if isinstance(cell, np.number | np.bool_) else cell
     if isinstance(cell, float) and cell % 1 == 0 and abs(cell) < 1e16:
         return int(cell)  # a workbook stores every number as a float
     if not isinstance(cell, str):
@@ -60,6 +61,7 @@ def could_be_missing(text: str) -> bool:
     return text.lower() in MISSING + _MISSING_IN_PANDAS
 
 
+@lru_cache(4096, typed=True)
 def _sign(cell: Any) -> str | None:
     """A currency or per cent sign beside a number."""
     match = _UNIT.search(str(cell))
@@ -86,7 +88,7 @@ def is_number(cell: Any) -> bool:
 
 def is_limit(cell: Any) -> bool:
     """Whether it says only that a number is beyond some limit, as in `<5`."""
-    return isinstance(cell, str) and bool(_LIMIT.match(cell))
+    return isinstance(cell, str) and cell[:1] in "<>≤≥" and bool(_LIMIT.match(cell))
 
 
 def is_amount(cell: Any) -> bool:
@@ -144,6 +146,7 @@ def _beside(limit: str, decimal: str) -> Any:
     return float(exact - step if side == "<" else exact + step)
 
 
+@lru_cache(4096)
 def form(cell: str) -> str:
     """A number's shape, without its digits: `$9,999.9` for `$1,250.50`."""
     return re.sub(r"(?<=\d\D)(\d{3})(?!\d)|\d+", lambda run: "999" if run[1] else "9", cell)

@@ -8,10 +8,11 @@ import numpy as np
 import pandas as pd
 
 from .._inputs import plain
+from .._spelling import is_for_the_command
 from .._text import warn
 from . import cells, kinds
 from .description import MINUTES_SECONDS, Description, attached
-from .matching import KnownValues, mapped, meanings, spelling_key
+from .matching import KnownValues, mapped, meanings, spelling_key, spread
 from .parsing import Conventions, Parser
 from .same_meaning import check_same_meaning
 
@@ -24,12 +25,16 @@ def conformed(
     With `respells`, `NORTH` becomes `North` if the searched column had only that spelling.
     """
     column = frame.iloc[:, place]
+    if searched.kind == kinds.TEXT:
+        codes, distinct = pd.factorize(column)
+        found = pd.Series(distinct, name=column.name)
+        meant = _as_text(found, searched, asked, respells) if len(found) else found
+        _warn_of_changed_text(meant, searched, asked, has_gaps=(codes < 0).any())
+        return column if meant is found else spread(meant.tolist(), codes, column)
     name, filled = plain(column.name), column.dropna()
     if filled.empty or searched.kind == kinds.OTHER:  # part of a mixed column may be of any kind
         return column
     now = noted = attached(frame, name, kinds.kind_of(filled))
-    if searched.kind == kinds.TEXT:
-        return _as_text(column, now.kind, searched, asked, respells)
     may_be_codes = (searched.kind, now.kind) == (kinds.TRUTHS, kinds.NUMBERS)
     if may_be_codes or (now.kind in (kinds.TEXT, kinds.OTHER) and searched.kind != kinds.INTERVALS):
         said = Conventions(searched.marks_in_text, is_file=False)
@@ -57,10 +62,15 @@ def _as_kind(column: pd.Series, kind: str, searched: Description) -> pd.Series:
     return column
 
 
+def _known(searched: Description, asked: Sequence) -> list[Any]:
+    return list(dict.fromkeys([*asked, *(searched.values or ())]))
+
+
 def _as_text(
-    column: pd.Series, kind: str, searched: Description, asked: Sequence, respells: bool
+    column: pd.Series, searched: Description, asked: Sequence, respells: bool
 ) -> pd.Series:
-    known = list(dict.fromkeys([*asked, *(searched.values or ())]))
+    """The same Series if nothing changes. No value is missing in it."""
+    kind, known = kinds.kind_of(column), _known(searched, asked)
     spelled = {cell: value for cell, value in searched.spellings if cell not in known}
 
     def as_read(cell: Any) -> Any:
@@ -70,7 +80,7 @@ def _as_text(
         text = str(cells.tidy(cell))
         if text.lower() in (searched.missing or ()):
             return None
-        return spelled.get(text, text if isinstance(cell, str) else cell)
+        return spelled.get(text, text if isinstance(cell, str) and text != cell else cell)
 
     could_be_read_so = any(k == kind for v in (*known, *spelled) for k, _ in meanings(v))
     if asked and kind not in (kinds.TEXT, kinds.OTHER) and not could_be_read_so:
@@ -78,13 +88,13 @@ def _as_text(
     column = mapped(column, as_read)
     if searched.values is not None or kind != kinds.TEXT:
         column = KnownValues(known, expects_others=True).match(column)
-    if respells and searched.values is not None:
-        column = respelled(column, known, asked)
-    _warn_of_changed_text(column, known, asked)
-    return column
+    return respelled(column, known, asked) if respells and searched.values is not None else column
 
 
-def _warn_of_changed_text(column: pd.Series, known: Sequence, asked: Sequence) -> None:
+def _warn_of_changed_text(
+    column: pd.Series, searched: Description, asked: Sequence, has_gaps: bool
+) -> None:
+    known = _known(searched, asked)
     present = list(column.dropna().unique())
     for value, wanted in _other_spellings(present, known, asked)[:1]:
         absent = ", which no row has" * (wanted[0] not in present)
@@ -93,7 +103,7 @@ def _warn_of_changed_text(column: pd.Series, known: Sequence, asked: Sequence) -
             f"{plain(value)!r}, and that counts as another value."
         )
     lost = [value for value in known if cells.could_be_missing(value) and value not in present]
-    if lost and column.hasnans:
+    if lost and has_gaps and not is_for_the_command():
         warn(
             f"Column {plain(column.name)!r} had the value {lost[0]!r}, and now has gaps instead. "
             "If pandas took it for missing, read the file with keep_default_na=False."

@@ -37,17 +37,13 @@ class KnownValues:
             return column
         codes, uniques = pd.factorize(column)
         found = [plain(value) for value in uniques]
-        if self._set.issuperset(found):
-            return column
         matched = [self.nearest(value, plain(column.name)) for value in found]
-        if self._set.isdisjoint(matched):
-            if not self.expects_others:
-                warn(
-                    f"No value of column {plain(column.name)!r} was seen at fit, so the column "
-                    f"tells nothing. It has {listed(found, 4)}, and had {listed(self.values, 4)}."
-                )
-            return column
-        return _spread(matched, codes, column)
+        if found and self._set.isdisjoint(matched) and not self.expects_others:
+            warn(
+                f"No value of column {plain(column.name)!r} was seen at fit, so the column "
+                f"tells nothing. It has {listed(found, 4)}, and had {listed(self.values, 4)}."
+            )
+        return _changed(column, codes, found, matched)
 
     def nearest(self, value: Any, name: Any = None) -> Any:
         """The known value that means the same, or else this one. `name` is the column's."""
@@ -88,13 +84,17 @@ def mapped(column: pd.Series, change: Callable[[Any], Any]) -> pd.Series:
     """With each distinct value changed once."""
     codes, uniques = pd.factorize(column)
     found = [plain(value) for value in uniques]
-    changed = list(map(change, found))
-    return column if all(map(operator.is_, found, changed)) else _spread(changed, codes, column)
+    return _changed(column, codes, found, list(map(change, found)))
 
 
-def _spread(values: list[Any], codes: NDArray, column: pd.Series) -> pd.Series:
-    spread = np.fromiter([*values, np.nan], object)[codes]
-    return pd.Series(spread, column.index, object, column.name).infer_objects()
+def _changed(column: pd.Series, codes: NDArray, old: list[Any], new: list[Any]) -> pd.Series:
+    return column if all(map(operator.is_, old, new)) else spread(new, codes, column)
+
+
+def spread(values: list[Any], codes: NDArray, column: pd.Series) -> pd.Series:
+    """The column's rows, each with the value that its code points to. -1 is a gap."""
+    rows = np.fromiter([*values, np.nan], object)[codes]
+    return pd.Series(rows, column.index, object, column.name).infer_objects()
 
 
 def spelling_key(value: Any) -> str:

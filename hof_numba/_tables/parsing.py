@@ -13,12 +13,14 @@ import pandas as pd
 
 from .._frames import with_every_digit
 from .._inputs import plain
+from .._runtime.memory import check_fits
 from .._spelling import setting
 from .._text import warn
 from . import cells as meaning
 from . import kinds
 from .description import HOURS_MINUTES, MINUTES_SECONDS, Description
 
+_BYTES_A_CELL = 300  # each distinct one becomes several Python objects
 _NEAR_FUTURE = 10  # years
 _ISO = re.compile(r"9999-99-99( 99:99:99(\.9+)?)?|99:99:99(\.9+)?")
 
@@ -52,11 +54,13 @@ class Parser:
     ) -> None:
         self.name, self.said, self.searched, self._rows = plain(raw.name), said, searched, raw.index
         codes, distinct = raw.array.factorize()
-        written = list(np.asarray(distinct, object))
+        remedy = "Keep fewer rows, or leave that column out."
+        check_fits(_BYTES_A_CELL * len(distinct), f"Reading column {self.name!r}", remedy)
+        written = distinct.to_numpy(object).tolist()
         spellings = searched.spellings if searched and searched.kind != kinds.TEXT else ()
         spelled = {cell: value for cell, value in spellings if value is not None}
-        tidied = [meaning.tidy(plain(cell)) for cell in written]
-        tidied = [spelled.get(str(cell), cell) for cell in tidied]
+        tidied = list(map(meaning.tidy, written))
+        tidied = [spelled.get(str(cell), cell) for cell in tidied] if spelled else tidied
         is_known = [str(cell).lower() not in said.missing for cell in tidied]
         self.cells = list(compress(tidied, is_known))
         self.written = list(compress(written, is_known))
@@ -73,6 +77,7 @@ class Parser:
         raise ValueError(f"Column {self.name!r} has {self.where(place)}, {why}. {remedy}.")
 
     def _parsed(self, kind: str, values: Any, spellings: Iterable = (), **facts: Any) -> Parsed:
+        """`values` has one for each of the distinct cells."""
         description = Description(
             kind,
             missing=tuple(sorted(self.said.missing)),
@@ -137,7 +142,7 @@ class Parser:
             return None
         mark, unit = self._decimal_mark(), self._unit_and_amounts[0]
         numbers = self.readings[mark or "."]
-        pairs = list(zip(self.cells, numbers, strict=True))
+        pairs = zip(self.cells, numbers, strict=True)
         limits = [(cell, number) for cell, number in pairs if meaning.is_limit(cell)]
         if limits and not self.searched:
             read_as = " and ".join(f"{cell!r} as {number}" for cell, number in limits)

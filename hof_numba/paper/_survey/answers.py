@@ -114,6 +114,8 @@ def ceiling(means: pd.DataFrame) -> pd.DataFrame:
         gains = accuracies.sub(accuracies[MAJORITY], axis=0)
         for model in BELOW_THE_CEILING:
             share = _estimate(100 * gains[model], gains[TRUTH_TABLE.name])
+            if labels["rows"] == PARTS["searched"]:  # there, nothing passes the truth table
+                share["high"] = np.minimum(share["high"], 100.0)
             rows.append(labels | {"model": model} | share)
     return pd.DataFrame(rows)
 
