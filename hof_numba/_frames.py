@@ -1,5 +1,6 @@
 """Polars and Arrow data as the pandas data that means the same."""
 
+from decimal import Decimal
 from typing import Any
 
 import numpy as np
@@ -54,6 +55,13 @@ def _from_polars(column: Any) -> pd.Series:
     series = pd.Series(values, name=column.name or None)
     zone = getattr(column.dtype, "time_zone", None)
     return series.dt.tz_localize("UTC").dt.tz_convert(zone) if zone else series
+
+
+def outgrows_floats(number: Any) -> bool:
+    """Whether an integer or a Decimal has digits that a float would lose."""
+    if isinstance(number, float):
+        return False
+    return abs(number) > EXACT_AS_FLOATS or Decimal(str(float(number))) != number
 
 
 def with_every_digit(column: pd.Series) -> pd.Series:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pyreadstat
 import pytest
 
 import hof_numba as hof
@@ -127,8 +128,10 @@ def test_a_reading_that_was_only_guessed_is_refused(command):
 
 def test_numbers_that_pandas_may_have_misread_bring_a_warning(command):
     rule = saved_rule(command, ["100", "900", "1.500", "3.000"], "--decimal ,")
-    with pytest.warns(UserWarning, match="'x' had 2.500 for 2500, and now has fractions"):
+    with pytest.warns(UserWarning, match="'x' had points between its thousands"):
         rule.predict(pd.read_csv("old.csv", sep=";"))
+    with pytest.warns(UserWarning, match="'x' had points between its thousands"):
+        saved_rule(command, SMALL_AND_LARGE).predict(pd.DataFrame({"x": [2.5, 1.2, 900]}))
     with pytest.warns(UserWarning, match="Now it seems to hold shares"):
         saved_rule(command, ["10%", "20%", "52%", "60%"]).predict(pd.DataFrame({"x": [0.9]}))
 
@@ -256,3 +259,55 @@ def test_a_lone_condition_and_a_rule_on_bits_take_words_for_truths(command):
     bits = hof.read_table("yes_no.csv")[["smoker", "ill"]]
     assert (hof.Condition("smoker", "=", True).evaluate(words) == bits["smoker"]).all()
     assert (hof.search(bits, bits["ill"], "and").best.predict(words) == bits["ill"]).all()
+
+
+def test_rows_that_are_easily_lost(command):
+    saved_rule(command, ["20", "30", "60", "70"])
+    Path("new.csv").write_text("Ann\nBo,50\nCy,20\n")
+    assert command("apply r.json new.csv --names n x").rows["n"].tolist() == ["Ann", "Bo", "Cy"]
+    Path("new.csv").write_text("x\n50\n\n20\n\n")
+    assert command("apply r.json new.csv").rows["x"].tolist() == ["50", "", "20"]
+
+
+def test_the_cells_of_typed_formats_come_back(command):
+    saved_rule(command, ["20", "30", "60", "70"])
+    cells = {"x": [50], "day": [datetime.date(2024, 1, 2)], "list": [list(range(2000))]}
+    pd.DataFrame(cells, ["Ann"]).to_parquet("t.parquet")
+    row = command("apply r.json t.parquet").rows.iloc[0].tolist()
+    assert row == ["Ann", "50", "2024-01-02", str(list(range(2000))), "yes"]
+
+    labels, table = (
+        {"a": {1: "Yes", 2: "No", 9: "Refused"}},
+        pd.DataFrame({"x": 50, "a": [1, 2, 9]}),
+    )
+    pyreadstat.write_sav(table, "t.sav", variable_value_labels=labels, missing_ranges={"a": [9]})
+    assert command("apply r.json t.sav").rows["a"].tolist() == ["Yes", "No", "Refused"]
+
+    head = "@relation r\n@attribute id numeric\n@attribute x real\n@data\n"
+    Path("t.arff").write_text(head + "1234567890123456789,50.5\n?,20\n")
+    assert command("apply r.json t.arff").rows["id"].tolist() == ["1234567890123456789", ""]
+
+
+def test_labels_that_look_like_other_codes(command):
+    codes, labels = (
+        pd.DataFrame({"x": [1, 2, 3, 4]}),
+        {"x": dict(enumerate(["0", "1", "2", "3+"], 1))},
+    )
+    codes.to_stata("t.dta", write_index=False, value_labels=labels)
+    rule = hof.find_rules(hof.read_table("t.dta"), [0, 0, 1, 1]).best
+    assert rule.predict(pd.read_stata("t.dta")).tolist() == [0, 0, 1, 1]
+    for rows in codes, codes.astype(str):
+        with pytest.raises(ValueError, match="'x' may hold codes"):
+            rule.predict(rows)
+    with pytest.warns(UserWarning, match="The database must hold labels"):
+        assert rule.to_sql() == """"x" IN ('2', '3+')"""
+
+
+def test_a_column_that_was_rescaled_after_reading_loses_its_unit(command):
+    write("t.csv", ["0%", "20%", "60%", "70%"])
+    shares = hof.read_table("t.csv")
+    shares["x"] /= 100
+    rule = hof.find_rules(shares, [0, 0, 1, 1]).best
+    assert rule.predict(shares).tolist() == [0, 0, 1, 1]
+    with pytest.warns(UserWarning, match="'x' is in per cent"):
+        rule.predict(pd.read_csv("t.csv", sep=";"))

@@ -25,9 +25,10 @@ def test_a_measurement_named_x_stays(command):
 
 
 @pytest.mark.parametrize("verb", ["find", "search"])
-def test_an_id_that_repeats_brings_one_warning(verb, command):
-    TABLE.assign(id=ROWS // 3).to_csv("t.csv", index=False)
-    assert command(f"{verb} t.csv --target y").err.count("uses column 'id', which seems to") == 1
+@pytest.mark.parametrize("name", ["id", "subject", "patid"])
+def test_an_id_that_repeats_brings_one_warning(verb, name, command):
+    TABLE.assign(**{name: ROWS // 3}).to_csv("t.csv", index=False)
+    assert command(f"{verb} t.csv --target y").err.count(f"uses column {name!r}, which") == 1
 
 
 def test_text_that_seldom_repeats_is_left_out_everywhere():

@@ -98,6 +98,7 @@ def test_a_nested_polars_column_is_named(cell):
         hof.HighOrderClassifier(n_rules=1),
         hof.HighOrderRegressor(n_rules=1),
         hof.Perceptron(),
+        hof.RuleClassifier(),
         make_pipeline(hof.Binarizer(), LogisticRegression()),
         make_pipeline(
             make_union(hof.HighOrderFeatures(n_rules=1), hof.Binarizer()), LogisticRegression()

@@ -37,6 +37,7 @@ def test_a_limit_below_all_the_numbers_keeps_its_place(command):
     ("cells", "values"),
     [
         (["<0,01", "0,01", ">90"], [0.009, 0.01, 90.1]),
+        (["0", "1", "3+"], [0, 1, 3]),
         (["≤ 2", "3", ">=9"], [2, 3, 9]),
         (["<0.5 mg/l", "1.5 mg/l"], [0.49, 1.5]),
     ],
@@ -68,6 +69,12 @@ def test_a_century_in_doubt(form, read):
         (["24", near], {}, [2024, year + 3]),
     ]:
         assert read(column(map(form.format, years)), **options)["x"].dt.year.tolist() == expected
+
+
+def test_seats_stay_text_and_mixed_units_are_pointed_out(read):
+    assert read(column(f"{n}A" for n in range(18)))["x"][1] == "1A"
+    with pytest.warns(UserWarning, match="mixes the units 'g', 'kg'"):
+        read(column(f"{n} {'k' * (n % 2)}g" for n in range(18)))
 
 
 def test_pounds_have_commas_between_their_thousands(command):

@@ -91,6 +91,9 @@ def test_parquet(read):
 def test_a_parquet_index_that_is_also_a_column(read):
     table = pd.DataFrame({"ward": ["a", "b"], "n": [1, 2]})
     pd.testing.assert_frame_equal(read(table.set_index("ward", drop=False).to_parquet()), table)
+    with pytest.warns(UserWarning, match="repeats the column name 'n'"):
+        found = read(table.set_axis(pd.Index([7, 9], name="n")).to_parquet())
+    assert found.iloc[0].to_dict() == {"n": 7, "ward": "a", "n_2": 1}
 
 
 def test_spss(tmp_path):

@@ -284,6 +284,7 @@ def test_other_columns_settle_the_decimal_mark(read):
         (FORMS["gzip"][:-20], "cut short"),
         (FORMS["xlsx"][:500], "no readable xlsx"),
         (b"\xd0\xcf\x11\xe0...", "old or password-protected Excel"),
+        ("a,b\nŤ,1\n".encode("cp1250"), "does not hold text that we can read.*encoding="),
         (bytes(range(32)) * 9, "does not hold text"),
         (CSV + "\x1a", "Line 8 has 1 cell"),
         (bz2.compress(CSV.encode()), "does not hold text"),

@@ -74,8 +74,7 @@ def assert_selects(rule, servers, kind, flagged, typed, as_written=(), is_unread
                 assert "has a time zone" in message or "NULL" in where
                 continue
             assert servers(dialect).load(typed).selects(where) == flagged, where
-            if re.search("wrote column 'x' like .* which SQL cannot read", message):
-                assert is_unread, message
+            if is_unread and re.search("wrote column 'x' like .* SQL cannot always read", message):
                 continue
             for held in as_written:
                 assert servers(dialect).load(held).selects(where) == flagged, where

@@ -7,12 +7,15 @@ from contextlib import closing
 from decimal import Decimal
 from pathlib import Path
 
+import duckdb
 import naive_cuts as naive
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pytest
 import sqlglot
 from databases import selected_by_sqlite
+from pyarrow import parquet
 from sqlglot.dialects.dialect import Dialects
 
 import hof_numba as hof
@@ -167,3 +170,29 @@ def test_an_unknown_dialect():
     assert rule.to_sql("PostgreSQL") == rule.to_sql("postgres")
     with pytest.raises(ValueError, match=r"dialect must be one of .*'postgres'.*not 'excel'"):
         rule.to_sql("excel")
+
+
+def test_nan_in_a_parquet_file_that_duckdb_reads_in_place(tmp_path):
+    X, rules = rules_on([1, 2, 5, 6, np.nan])
+    parquet.write_table(pa.table({"x": X["x"].tolist()}), tmp_path / "t.parquet")
+    for rule in rules:
+        count = f"SELECT count(*) FROM '{tmp_path}/t.parquet' WHERE {rule.to_sql('duckdb')}"
+        assert duckdb.sql(count).fetchall() == [(rule.evaluate(X).sum(),)]
+
+
+@pytest.mark.parametrize("dialect", [None, "sqlite"])
+def test_codes_with_a_gap_that_pandas_loads_as_floats(dialect, read):
+    X = read("x,n\n1,a\n3,a\n,a\n2,a\n", nominal=["x"])
+    for y in [0, 0, 0, 1], [1, 1, 0, 0]:
+        where = hof.find_rules(X, y).best.to_sql(dialect)
+        assert selected_by_sqlite(pd.DataFrame({"x": [1, 3, None, 2]}), where) == y
+
+
+def test_marks_that_the_searched_file_did_not_have(read, database):
+    X = read("word,n\na,1\nb,2\nc,30\nUnknown,40\n", missing=["unknown", "?"])
+    database.load(pd.DataFrame({"word": ["b", "UNKNOWN", " ? ", ""], "n": ["1", "?", "", "30"]}))
+    where = hof.find_rules(X[["word"]], [0, 1, 1, 0]).best.to_sql(database.dialect)
+    assert database.selects(where) == [True, False, False, False]
+    if database.dialect == "sqlite":  # the others refuse to compare text with a number
+        where = hof.find_rules(X[["n"]], [1, 1, 0, 0]).best.to_sql("sqlite")
+        assert database.selects(where) == [True, False, False, False]

@@ -35,7 +35,9 @@ def run(flags: Namespace) -> None:
     rules = _read_rules(flags.rules.expanduser()).features
     options = Options(nominal=(), every_row=True, **reading_options(flags))
     file = read_grid(flags.file, options)
-    shown = file.cells.drop(columns=[find_column(name, list(file.cells)) for name in flags.ignore])
+    shown = file.as_written().drop(
+        columns=[find_column(name, list(file.cells)) for name in flags.ignore]
+    )
     new = NewRows(file, options, list(shown), rules, flags.sample_weight)
 
     flagged = [rule._flagged(new.table) for rule in rules]

@@ -82,7 +82,9 @@ class NewRows:
         words = []
         for label in self._classes.named():
             rows = self.labels.index[(self.labels == label).to_numpy(bool)]
-            written = self._file.cells[self.labels.name].iloc[rows[0] - 1] if len(rows) else None
+            written = (
+                self._file.as_written()[self.labels.name].iloc[rows[0] - 1] if len(rows) else None
+            )
             words.append(
                 str(cells.tidy(wording.value_in_a_sentence(label) if written is None else written))
             )

@@ -10,7 +10,7 @@ from sklearn.base import ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
 
 from .._estimators import TableEstimator, read_classes, read_y
-from .._inputs import as_weights, listed
+from .._inputs import as_weights, listed, rows_of
 from .._runtime.interrupt import interruptible
 from .._search.cuts.verbs import find_rules
 
@@ -168,7 +168,7 @@ class RuleClassifier(ClassifierMixin, TableEstimator):
         X : DataFrame or array
             A raw table: numbers, text, categories and dates, with or without gaps.
         y : Series or array
-            One label for each row, of two classes. Rows are matched by position.
+            One label for each row, of two classes.
         sample_weight : array, optional
             A weight of k counts as that many copies of the row.
 
@@ -193,7 +193,7 @@ class RuleClassifier(ClassifierMixin, TableEstimator):
         >>> print(hof.RuleClassifier().fit(X, y).rule_)
         if age > 50 then yes, else no
         """
-        rows = np.empty((len(self._first_table(X)), 0))
+        rows = rows_of(X, self._first_table(X))
         labels = read_y(y, rows)
         weights = None if sample_weight is None else as_weights(sample_weight, rows)
         _, classes = read_classes(labels, rows, slice(None) if weights is None else weights > 0)

@@ -14,6 +14,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from .._frames import to_pandas
+from .._inputs import listed
 from .._spelling import setting
 from .._tables import cells as meaning
 from .._tables.description import Description
@@ -23,7 +24,7 @@ from .._text import warn
 
 _SAMPLE = 32  # rows that show how a long column writes its numbers
 _FEW = 6  # so few distinct cells are quicker to look up than to parse
-_CLOCK = re.compile(rf"{meaning.TIME}|\d+(:[0-5]\d){{1,2}}(\.\d+)?")
+_CLOCK = re.compile(rf"{meaning.TIME}|\d+(:[0-5]\d){{1,2}}(\.\d+)?|\d+ ?h\w* \d+ ?m\w*")
 
 
 class Column:
@@ -77,6 +78,10 @@ class Column:
         for kind, is_of_kind in self._kinds_of_cell().items():
             self._object_to_strays(kind, is_of_kind, subheader_rows)
         self._warn_of_spellings()
+        units = set(map(meaning.unit_of, parser.cells[:1000]))
+        if len(parser.cells) > meaning.MOST_SIZES and not units & {None, "st", "th"}:
+            mixed = listed(sorted(map(str, units)))
+            warn(f"Column {parser.name!r} mixes the units {mixed}, and is read as text.")
         return parser.text()
 
     def _kinds_of_cell(self) -> dict[str, Callable[[Any], Any]]:

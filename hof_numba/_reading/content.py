@@ -1,6 +1,7 @@
 """From a path to bytes, and from bytes to text."""
 
 import gzip
+import logging
 import zlib
 from pathlib import Path
 
@@ -11,6 +12,8 @@ from .._spelling import setting
 from .._text import warn
 
 MAX_BYTES = 2**30
+
+logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())  # we say it in our own words
 
 
 def read_bytes(path: Path) -> bytes:
@@ -57,9 +60,10 @@ def as_text(content: bytes, encoding: str | None) -> str:
             ) from None
     decoded = UnicodeDammit(content, user_encodings=["utf-8", "cp1252"])
     text, found = decoded.unicode_markup or "", str(decoded.original_encoding)
-    if "\0" in text:
-        raise ValueError(f"The file does not hold text. Save it as CSV or xlsx, or {name_it}.")
-    if not found.startswith("utf") or decoded.contains_replacement_characters:
-        found = found.replace("cp1252", "Windows-1252")
-        warn(f"The file is not Unicode, and is read as {found}. If it looks wrong, {name_it}.")
+    is_guessed = decoded.contains_replacement_characters or not found.startswith(("utf-", "cp1252"))
+    if is_guessed or "\0" in text:
+        what = "The file does not hold text that we can read."
+        raise ValueError(f"{what} Save it as CSV or xlsx, or {name_it}.")
+    if found == "cp1252":
+        warn(f"The file is not Unicode, and is read as Windows-1252. If it looks wrong, {name_it}.")
     return text

@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Mapping
 from importlib import import_module
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -26,11 +26,15 @@ SIGNATURE = re.compile(
     rb"|(?P<ARFF>(\xef\xbb\xbf)?\s*+(%(.*+\n){1,9999}?[ \t]*+)?(?i:@relation)\s)"
 )
 _EXTRAS = {"SPSS": ("spss", "pyreadstat"), "SAS": ("spss", "pyreadstat"), "ARFF": ("arff", "arff")}
-_ARFF_ATTRIBUTE = r"""(?im)^(\s*@attribute\s+('.*?'|".*?"|\S+)\s+)(date|integer)\b(.*)"""
+_ARFF_ATTRIBUTE = r"""(?im)^(\s*@attribute\s+('.*?'|".*?"|\S+)\s+)({})\b(.*)"""
 _JAVA_DATES = {"yyyy": "%Y", "yy": "%y", "MMMM": "%B", "MMM": "%b", "SSS": "%f", "E": "%a"}
 _JAVA_DATES |= dict(zip("MdHhmsaZX", ("%" + code for code in "mdHIMSpzz"), strict=True))
 
-Labels = Mapping[Any, Mapping[Any, str]]  # by column, and then by code
+
+class _Read(NamedTuple):
+    table: pd.DataFrame
+    labels: Mapping[Any, Mapping[Any, str]] = {}  # by column, and then by code
+    stored: pd.DataFrame | None = None  # with the codes that are declared missing
 
 
 def typed_grid(content: bytes, kind: str, options: Options) -> Grid:
@@ -43,20 +47,33 @@ def typed_grid(content: bytes, kind: str, options: Options) -> Grid:
             raise ModuleNotFoundError(needs) from None
     readers = {"Parquet": _parquet, "Stata": _stata, "ARFF": _arff}
     try:
-        table, labels = readers.get(kind, _spss_or_sas)(content, options.encoding)
+        table, labels, stored = readers.get(kind, _spss_or_sas)(content, options)
     except Exception as error:  # each library has errors of its own
         raise ValueError(f"The {kind} file cannot be read. {str(error) or repr(error)}") from error
     if table.empty:
         raise ValueError("The file has no rows.")
-    columns, spellings = {}, {}
+    columns, written, spellings = {}, {}, {}
     names = name_columns(list(map(str, table)), options.names)
-    for name, (title, column) in zip(names, table.items(), strict=True):
-        column, gaps = _in_usual_type(column), tuple[tuple, ...]()
+    for name, (title, raw) in zip(names, table.items(), strict=True):
+        column, gaps = _in_usual_type(raw), tuple[tuple, ...]()
         if kind != "Parquet":
             column, gaps = _as_in_statistics(column)
         columns[name], words = _labelled(column, labels.get(title, {}))
         spellings[name] = gaps + words
-    return Grid(pd.DataFrame(columns).set_axis(range(1, len(table) + 1)), declared=spellings)
+        if options.every_row:
+            shown = {} if columns[name] is column else labels[title]
+            written[name] = _as_written(raw if stored is None else stored[title], shown)
+    values, shown_cells = (
+        pd.DataFrame(each, table.index).set_axis(range(1, len(table) + 1))
+        for each in (columns, written)
+    )
+    return Grid(values, declared=spellings, written=shown_cells)
+
+
+def _as_written(column: pd.Series, labels: Mapping[Any, str]) -> pd.Series:
+    if labels:
+        return column.astype(object).map(lambda code: labels.get(code, code))
+    return _in_usual_type(column) if infer_dtype(column) == "mixed" else column
 
 
 def _as_in_statistics(column: pd.Series) -> tuple[pd.Series, tuple]:
@@ -71,9 +88,11 @@ def _in_usual_type(column: pd.Series) -> pd.Series:
     kind = infer_dtype(column) if column.dtype == object else None
     if kind in ("date", "datetime"):
         return column.astype("datetime64[us]")
-    if kind == "boolean":
-        return column.astype("boolean")
-    return column.map(str, na_action="ignore") if kind == "mixed" else column  # such as lists
+    if kind in ("boolean", "floating"):
+        return column.astype("boolean" if kind == "boolean" else float)
+    if kind == "mixed":  # such as lists, which NumPy would print cut short
+        return column.map(lambda cell: str(np.asarray(cell).tolist()), na_action="ignore")
+    return column
 
 
 def _labelled(column: pd.Series, labels: Mapping[Any, str]) -> tuple[pd.Series, tuple]:
@@ -104,18 +123,21 @@ def _labelled(column: pd.Series, labels: Mapping[Any, str]) -> tuple[pd.Series, 
 # A packed or sparse file may hold far more cells than bytes, so each reader counts them first.
 
 
-def _parquet(content: bytes, encoding: str | None) -> tuple[pd.DataFrame, Labels]:
+def _parquet(content: bytes, options: Options) -> _Read:
     parquet = ParquetFile(pa.py_buffer(content))
     check_cells(parquet.metadata.num_rows, parquet.metadata.num_columns)
     table = to_pandas(parquet.read(use_threads=False))
-    named = [name for name in table.index.names if name is not None and name not in table]
-    table = (table.reset_index(named) if named else table).reset_index(drop=True)
+    if any(table.index.names) or (options.every_row and not isinstance(table.index, pd.RangeIndex)):
+        index = table[[]].reset_index()
+        table = table.reset_index(drop=True)
+        copies = [name for name in index if name in table and index[name].equals(table[name])]
+        table = pd.concat([index.drop(columns=copies), table], axis=1)
     # Arrow brings back only categories of text.
     for about in (parquet.schema_arrow.pandas_metadata or {}).get("columns", ()):
         if about["pandas_type"] == "categorical" and about["name"] in table:
             kind = pd.CategoricalDtype(ordered=about["metadata"]["ordered"])
             table[about["name"]] = _as_category(table[about["name"]], kind)
-    return table, {}
+    return _Read(table)
 
 
 def _as_category(column: pd.Series, kind: Any = "category") -> pd.Series:
@@ -124,23 +146,24 @@ def _as_category(column: pd.Series, kind: Any = "category") -> pd.Series:
     return column.astype(kind)
 
 
-def _stata(content: bytes, encoding: str | None) -> tuple[pd.DataFrame, Labels]:
+def _stata(content: bytes, options: Options) -> _Read:
     with pd.read_stata(io.BytesIO(content), iterator=True, convert_categoricals=False) as reader:
         table, sets = reader.read(), reader.value_labels()
         # pandas has no public name for which set of labels goes with which column.
-        return table, {
+        labels = {
             name: {int(code): word for code, word in sets.get(set_name, {}).items()}
             for name, set_name in zip(table, reader._lbllist, strict=True)
         }
+    return _Read(table, labels)
 
 
-def _spss_or_sas(content: bytes, encoding: str | None) -> tuple[pd.DataFrame, Labels]:
+def _spss_or_sas(content: bytes, options: Options) -> _Read:
     import pyreadstat
 
-    def read(**options: Any) -> Any:
+    def read(**how: Any) -> Any:
         by_start = {b"$": pyreadstat.read_sav, b"H": pyreadstat.read_xport}
         reader: Any = by_start.get(content[:1], pyreadstat.read_sas7bdat)
-        return reader(io.BytesIO(content), encoding=encoding, **options)
+        return reader(io.BytesIO(content), encoding=options.encoding, **how)
 
     about = read(metadataonly=True)[1]
     check_cells(about.number_rows or 0, about.number_columns)
@@ -154,36 +177,45 @@ def _spss_or_sas(content: bytes, encoding: str | None) -> tuple[pd.DataFrame, La
     for name, measure in about.variable_measure.items():
         if measure == "nominal" and table[name].dtype.kind == "f":
             table[name] = _as_category(table[name])
-    return table, about.variable_value_labels
+    stored = table
+    if options.every_row and content.startswith(b"$"):
+        codes = read(user_missing=True)[0]
+        stored = table.assign(**{n: codes[n] for n in table if codes[n].count() > table[n].count()})
+    return _Read(table, about.variable_value_labels, stored)
 
 
-def _arff(content: bytes, encoding: str | None) -> tuple[pd.DataFrame, Labels]:
+def _arff(content: bytes, options: Options) -> _Read:
     import arff
 
     # The library knows no dates, no tabs and no comment after an attribute, and cuts 1.7 to 1.
-    text = re.sub(r"""(?im)^(@attribute.*)[ \t]%[^%'"}\n]*$""", r"\1", as_text(content, encoding))
+    text = re.sub(
+        r"""(?im)^(@attribute.*)[ \t]%[^%'"}\n]*$""", r"\1", as_text(content, options.encoding)
+    )
     if "\t" in text:
         text = re.sub(r"(?m)^\s*@.*", lambda line: line[0].replace("\t", " "), text)
         gap = r"""('(?:[^'\\\n]|\\.)*'|"(?:[^"\\\n]|\\.)*")|(?<=[^\s,]) *\t[ \t]*(?=[^\s,])"""
         text = re.sub(gap, lambda match: match[1] or ",", text)
-    own = {m[2].strip("'\""): (m[3].lower(), m[4]) for m in re.finditer(_ARFF_ATTRIBUTE, text)}
+    has_long_integers = bool(re.search(r"(?<![\d.])\d{16}", text))
+    ours = _ARFF_ATTRIBUTE.format("date|integer" + "|numeric|real" * has_long_integers)
+    own = {m[2].strip("'\""): (m[3].lower(), m[4]) for m in re.finditer(ours, text)}
     check_cells(text.count("\n") - (width := text.count("\n@")), width)
-    found = arff.loads(re.sub(_ARFF_ATTRIBUTE, r"\1string", text))
+    found = arff.loads(re.sub(ours, r"\1string", text))
     table = pd.DataFrame(found["data"], columns=[name for name, _ in found["attributes"]])
     for name, (kind, pattern) in own.items():
         if kind == "date":
             pattern = _strptime(pattern.strip().strip("\"'")) or "ISO8601"
-            table[name] = pd.to_datetime(table[name], format=pattern, utc="%z" in pattern)
+            texts = table[name].replace(r"(UTC|GMT)$", "+0000", regex=True)
+            table[name] = pd.to_datetime(texts, format=pattern, utc="%z" in pattern)
         else:
             numbers = [None if pd.isna(cell) else pd.to_numeric(cell) for cell in table[name]]
             table[name] = with_every_digit(pd.Series(numbers, dtype=object)).infer_objects()
     labels = {}
     for name, values in found["attributes"]:
         if isinstance(values, list):
-            labels[name] = {value: value for value in values}
+            labels[name] = {value: value.strip() for value in values}
             if any(map(cells.is_number, values)) or len(values) > len(table) / 2 >= 10:
                 table[name] = table[name].astype("category")
-    return table, labels
+    return _Read(table, labels)
 
 
 def _strptime(java: str) -> str:

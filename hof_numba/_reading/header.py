@@ -38,7 +38,8 @@ class Top:
     def _could_be_data(self, place: int) -> bool:
         """A row with gaps looks like a title, but has every cell, and no word over numbers."""
         row, below = self.rows[place : place + 2]
-        is_like_it = len(row.cells) == len(below.cells) and row.line + 1 == below.line
+        has_every_cell = len(row.cells) == len(below.cells)
+        is_like_it = (has_every_cell or self.options.every_row) and row.line + 1 == below.line
         return is_like_it and not self._compare(place)["over numbers"]
 
     def _below_titles(self) -> int:

@@ -26,6 +26,10 @@ class Grid(NamedTuple):
     totals: Sequence[int] = ()  # the last lines, if they sum up the rows above
     forms: tuple[str, ...] = ()  # what was taken off around the cells, as in `Description`
     declared: dict[str, tuple] | None = None  # if the file types its columns: each one's spellings
+    written: pd.DataFrame | None = None  # the cells as the file shows them, if `cells` differs
+
+    def as_written(self) -> pd.DataFrame:
+        return self.cells if self.written is None else self.written
 
 
 class Layout:
@@ -43,7 +47,8 @@ class Layout:
         self.header = first.cells if has_header else []
         if not (data := top.rows[self._data_start :]):
             raise ValueError("The file has a header, but no rows.")
-        self.first_line, usual = data[0].line, mode(len(row.cells) for row in (first, *data))
+        self.first_line = data[0].line
+        usual = mode(len(row.cells) for row in [first] * has_header + data)
         if options.every_row and has_header and not options.subheader_rows:
             self.first_line = first.line + 1 + sum(str(cell).count("\n") for cell in first.cells)
         # Separators at the ends of lines make no columns, so a row may lack them.

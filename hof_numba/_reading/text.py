@@ -28,6 +28,8 @@ _QUOTED = re.compile(r"""(?<![\w\\])("[^"]*"|'([^'\\\n]|\\.)*'(?!\w))|["']""")
 def text_grid(content: bytes, options: Options) -> Grid:
     if b"\r" in content:
         content = content.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    if options.every_row:  # in a single column, an empty line is a gap, but not at the end
+        content = content.rstrip(b"\n") + b"\n"
     first_lines = (line for line in _lines(content, options.skip_rows + 1) if line.strip())
     top = "".join(islice(first_lines, 300))[: 2**18]
     separator = options.separator or _sniff(top)
@@ -40,8 +42,9 @@ def text_grid(content: bytes, options: Options) -> Grid:
     lines, copy = array("q"), io.StringIO()
     writer = csv.writer(copy)
     for row in _rows(content, layout.first_line, separator, is_weka, options.every_row):
-        writer.writerow(layout.checked(row))
-        lines.append(row.line)
+        if len(row.cells) > 1 or layout.width == 1 or "".join(row.cells).strip():
+            writer.writerow(layout.checked(row))
+            lines.append(row.line)
     cells = _split(copy.getvalue().encode(), ",", layout.width, 1)
     is_padded = separator.strip() and f"{separator} " in _QUOTED.sub("x", top)
     forms = (" {}", ' "{}"') * bool(is_padded) + ("'{}'",) * is_weka
@@ -127,7 +130,7 @@ def _lines(content: bytes, first: int) -> Iterator[str]:
 def _rows(
     content: bytes, first: int, separator: str, is_weka: bool, every_row: bool = False
 ) -> Iterator[Row]:
-    """From this line on, the rows that are not blank. `every_row` passes over only empty lines."""
+    """From this line on, the rows that are not blank, or else every row."""
     lines = _lines(content, first)
     if separator == _GAP:
         lines, separator = (re.sub(r"\s{2,}", "\t", n.strip()) + "\n" for n in lines), "\t"
@@ -144,7 +147,7 @@ def _rows(
     try:
         for cells in reader:
             text, last = "".join(cells).strip(), first + reader.line_num - 1
-            if text or (every_row and len(cells) > 1) or (every_row and cells == [""]):
+            if text or every_row:
                 yield Row(line, cells)
             if last > line + 1 and 0 < text.count(separator) == (last - line) * (len(cells) - 1):
                 warn(f"A quote runs from line {line} to line {last}. If those are rows, remove it.")

@@ -309,7 +309,7 @@ class Feature:
         >>> rule.report(X, y).loc[["precision", "lift"]].round(2)
                    value   low  high
         precision    1.0  0.34   1.0
-        lift         2.5  0.96  8.00
+        lift         2.5  1.12   5.8
         """
         table = as_table(X)
         flagged, rows = self._flagged(table), rows_of(X, table)

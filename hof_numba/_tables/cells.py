@@ -23,7 +23,7 @@ _NEGATIVE = re.compile(r"^\((.+)\)$|^(.+)-$")  # as accountants write it
 _WHOLE = r"(\d+|[1-9]\d{0,2}([, '\u2019]\d{3})+)"
 _NUMBER = re.compile(rf"[-+]?(({_WHOLE}(\.\d*)?|\.\d+)(e[-+]?\d+)?|inf(inity)?)")
 _LIMIT = re.compile(r"([<>]=?|[≤≥]) ?(?=[-+.,$€£¥]?\d)")
-_WITH_UNIT = re.compile(r"((?:[<>≤≥]=? ?)?[-+−]?[\d.,]*\d) ?((?:°|[^\W\d_])\S*(?: \S+)?)")
+_WITH_UNIT = re.compile(r"((?:[<>≤≥]=? ?)?[-+−]?[\d.,]*\d) ?((?:°|[^\W\d_])\S*(?: [^\s\d]+)?)")
 _SWAP_MARKS = str.maketrans(",.", ".,")
 
 _NAME = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
@@ -87,18 +87,23 @@ def is_number(cell: Any) -> bool:
 
 
 def is_limit(cell: Any) -> bool:
-    """Whether it says only that a number is beyond some limit, as in `<5`."""
-    return isinstance(cell, str) and cell[:1] in "<>≤≥" and bool(_LIMIT.match(cell))
+    """Whether it says only that a number is beyond some limit, as in `<5` or `90+`."""
+    if not isinstance(cell, str):
+        return False
+    return (
+        bool(_LIMIT.match(cell)) if cell[:1] in "<>≤≥" else cell[-1] == "+" and cell[:-1].isdigit()
+    )
 
 
 def is_amount(cell: Any) -> bool:
     """Whether it is a number, even with a unit or as a limit."""
     (amount,) = without_unit([cell], is_expected=True)[1]
-    return is_number(_LIMIT.sub("", amount) if is_limit(amount) else amount)
+    return is_number(_LIMIT.sub("", amount).rstrip("+") if is_limit(amount) else amount)
 
 
 def _split_at_unit(cell: Any) -> re.Match | None:
-    return None if is_number(cell) else _WITH_UNIT.fullmatch(str(cell))
+    is_a_code = re.fullmatch(r"\d+[A-Z]", str(cell))  # such as the seat 12A
+    return None if is_a_code or is_number(cell) else _WITH_UNIT.fullmatch(str(cell))
 
 
 def unit_of(cell: Any) -> str | None:
@@ -138,6 +143,8 @@ def all_numbers(cells: list[Any], decimal: str, is_expected: bool) -> list[Any] 
 
 def _beside(limit: str, decimal: str) -> Any:
     """A number to stand for `<5`: 4.9, by a step in the next decimal place."""
+    if limit.endswith("+"):
+        return number(limit[:-1], decimal)
     _, side, rest = _LIMIT.split(limit, maxsplit=1)
     if (value := number(rest, decimal)) is None or side not in ("<", ">"):
         return value

@@ -82,6 +82,11 @@ def _as_text(
             return None
         return spelled.get(text, text if isinstance(cell, str) and text != cell else cell)
 
+    if searched.has_labels_like_codes(known) and (kind != kinds.TEXT or column.isin(spelled).any()):
+        raise ValueError(
+            f"Column {plain(column.name)!r} may hold codes, and some of its labels look like "
+            "other codes. Give the labels, as text."
+        )
     could_be_read_so = any(k == kind for v in (*known, *spelled) for k, _ in meanings(v))
     if asked and kind not in (kinds.TEXT, kinds.OTHER) and not could_be_read_so:
         _refuse_kind(column, kinds.TEXT)

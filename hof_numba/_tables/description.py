@@ -46,6 +46,10 @@ class Description:
         marks = {"", *(self.missing if self.missing and any(self.missing) else cells.MISSING)}
         return marks - {str(value).lower() for value in self.values or () if value != ""}
 
+    def has_labels_like_codes(self, labels: Collection[Any]) -> bool:
+        """Whether a cell such as 2 could be one value's label and another's code."""
+        return any(cell in labels and value not in (cell, None) for cell, value in self.spellings)
+
     def marked_values(self) -> list[Any]:
         """The numbers or dates that stand for no value, such as -999."""
         return [value for mark in self.missing or () for value in self._values_of(mark)]
@@ -127,13 +131,25 @@ def _as_tuples(value: Any) -> Any:
 
 def attach(frame: pd.DataFrame, descriptions: Mapping[str, Description]) -> None:
     """As one text, since pandas copies `attrs` at every step, and saves them as JSON."""
-    frame.attrs = {_ATTRIBUTE: json.dumps({name: d.to_dict() for name, d in descriptions.items()})}
+    notes = {name: description.to_dict() for name, description in descriptions.items()}
+    for name, note in notes.items():
+        if note["kind"] == kinds.NUMBERS and "unit" in note:
+            note["largest"] = _largest(frame[name])
+    frame.attrs = {_ATTRIBUTE: json.dumps(notes)}
 
 
 def attached(frame: pd.DataFrame, name: Hashable, kind: str) -> Description:
-    """What the reader knew of a column, unless it has become another kind of column since."""
-    known = _parsed(frame.attrs.get(_ATTRIBUTE, "{}")).get(name, {})
-    return Description.from_dict(known) if known.get("kind") == kind else Description(kind)
+    """What the reader knew of a column, unless it has changed its kind or its scale since."""
+    note = _parsed(frame.attrs.get(_ATTRIBUTE, "{}")).get(name, {})
+    if note.get("kind") != kind:
+        return Description(kind)
+    if "largest" in note and not 1 / 99 < _largest(frame[[name]]) / note["largest"] <= 1:
+        return Description(kind)
+    return Description.from_dict(note)
+
+
+def _largest(numbers: Any) -> float:
+    return float(np.max(numbers.abs().max())) or 1.0
 
 
 _parsed = lru_cache(4)(json.loads)

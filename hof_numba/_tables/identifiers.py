@@ -12,8 +12,13 @@ from .._text import warn
 from . import kinds
 
 _FEWEST_ROWS = 20  # in fewer, the values of an ordinary column may well all differ
+_MOST_GROUPS = 4  # so few different IDs are more likely those of wards or products
 _SAVED_INDEX = re.compile(r"(?i)Unnamed: \d+(\.\d+)?|\.\.\.\d+|row[._ ]?names?|__index_level_0__")
 _SAYS_ID = re.compile(r"(?i:(.*[\W_])?id|index|row)|.*[a-z](Id|ID)")
+_NAMES_SOMEONE = re.compile(
+    r"(?i:(.*[\W_])?id|(p|pat|subj|usubj)id|(patient|subject|participant|respondent|customer|user)"
+    r"[\W_]?(id|no|nr|number)?)|.*[a-z](Id|ID)"
+)
 _NAMED_BY_A_PROGRAM = re.compile(r"column1|X(\.\d+)?|V1|(?i:obs|_n_?)")
 _COULD_COUNT_ROWS = re.compile(
     r"(?i).*(id|index|row|number|num|no\.?|nr\.?)|#|obs(ervation)?|case|record|serial|seq|column1"
@@ -31,7 +36,7 @@ def is_identifier(name: Hashable, column: pd.Series, n_distinct: int) -> bool:
     keep = "list it in --nominal" if is_for_the_command() else "make it a category"
     warn(
         f"Column {name!r} is left out as an identifier: it has {n_distinct:,} different values in "
-        f"{n_filled:,} rows. If it is one, {_leave_it_out()}. If not, {keep}."
+        f"{n_filled:,} rows. To keep it, {keep}. Otherwise {_leave_it_out()}."
     )
     return True
 
@@ -60,7 +65,7 @@ def warn_if_it_identifies(name: str, column: pd.Series) -> None:
         return
     if numbers_the_rows(name, column):
         seems = "only to number the rows"
-    elif _SAYS_ID.fullmatch(name) and name.lower().endswith("id") and column.nunique() > 2:
+    elif _NAMES_SOMEONE.fullmatch(name) and column.nunique() > _MOST_GROUPS:
         seems = "to identify people or things"
     else:
         return

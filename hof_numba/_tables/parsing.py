@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 
 from .._frames import with_every_digit
-from .._inputs import plain
+from .._inputs import listed, plain
 from .._runtime.memory import check_fits
 from .._spelling import setting
 from .._text import warn
@@ -95,7 +95,8 @@ class Parser:
         if parsed := read(self) or (self.searched.values == (0, 1) and self.truths()):
             return parsed
         if all(fitting := list(map(fits, self.cells))):
-            raise ValueError(f"Column {self.name!r} mixes ways to write {kind}. Mend it.")
+            shapes = {meaning.form(str(cell)): cell for cell in self.cells}.values()
+            raise ValueError(f"Column {self.name!r} mixes ways to write {kind}: {listed(shapes)}.")
         remedy = f"If that means no value, list it in {setting('missing')}."
         raise ValueError(
             f"{kinds.changed(self.name, kind, self.where(fitting.index(False)))} "
@@ -117,8 +118,7 @@ class Parser:
             return None
         truths = list(map(read, self.cells))
         values = pd.array(truths, "boolean") if (self.codes < 0).any() else np.array(truths, bool)
-        forms = (" {}",) * any(str(cell) != str(cell).strip() for cell in self.written)
-        return self._parsed(kinds.TRUTHS, values, forms=forms)
+        return self._parsed(kinds.TRUTHS, values)
 
     @cached_property
     def _unit_and_amounts(self) -> tuple[str | None, list[Any]]:

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from .._frames import EXACT_AS_FLOATS
+from .._frames import outgrows_floats
 from .._spelling import is_for_the_command
 from .._text import warn
 from . import cells, kinds
@@ -54,9 +54,8 @@ def _conflicts(
             beyond = [n for n in asked if (n < stand_in if cell[0] in "<≤" else n > stand_in)]
             yield from (f"has {cell!r}, which could lie on either side of {n}" for n in beyond)
     if filled.dtype.kind == "f":
-        huge = (n for n in asked if not isinstance(n, float) and abs(n) > EXACT_AS_FLOATS)
-        for n in (n for n in huge if (filled == float(n)).any()):
-            yield f"holds floats, which lack the digits to compare with {n}. Read it as integers"
+        for n in (n for n in filter(outgrows_floats, asked) if (filled == float(n)).any()):
+            yield f"holds floats, which lack the digits to compare with {n}. Use an exact type"
 
 
 def _hints(
@@ -68,14 +67,10 @@ def _hints(
         return
     if searched.unit == "%" and _could_be_shares(filled) and not _could_be_shares(asked):
         yield "was in per cent, so that 12% was 12. Now it seems to hold shares"
-    had_no_comma = not any("," in form for form in searched.forms)
-    if (
-        searched.decimal == ","
-        and had_no_comma
-        and _takes_either_mark(searched)
-        and (filled % 1).any()
-    ):
-        yield "had 2.500 for 2500, and now has fractions. Check how it was read"
+    if searched.decimal == "," and "." in "".join(searched.forms) and (filled % 1).any():
+        is_too_small = len(filled) > 2 and filled.abs().max() < 1000 <= max(map(abs, asked))
+        if is_too_small or "," not in "".join(searched.forms):
+            yield "had points between its thousands. Check that 2.500 was not read as 2.5"
 
 
 def _could_be_shares(values: Any) -> bool:
