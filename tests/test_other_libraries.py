@@ -121,8 +121,9 @@ def test_a_model_with_an_executor_pickles_without_it():
     assert (copy.executor, model.executor, copy.rule_) == (None, executor, model.rule_)
 
 
-def test_an_explorer_shows_with_whichever_ipywidgets_there_is(capsys):
-    explorer = hof.widgets.rule_explorer(FRAME, Y)
+@pytest.mark.parametrize("name", ["rule_explorer", "two_cuts_explorer"])
+def test_an_explorer_shows_with_whichever_ipywidgets_there_is(name, capsys):
+    explorer = getattr(hof.widgets, name)(FRAME if name == "rule_explorer" else FRAME.cumsum(), Y)
     explorer._ipython_display_()
     view = explorer._repr_mimebundle_()["application/vnd.jupyter.widget-view+json"]
     assert view["model_id"] == explorer.model_id

@@ -102,12 +102,9 @@ def _searched_columns(rules: Sequence[Feature]) -> dict[Hashable, tuple[Descript
                     "read from a file. Apply it in Python, with SearchResult.from_dict."
                 )
             earlier, asked = columns[condition.column]
-            if earlier and earlier.values and about.values is not None:
-                values, spellings = (
-                    earlier.values + about.values,
-                    earlier.spellings + about.spellings,
-                )
-                about = replace(about, values=values, spellings=spellings)
+            if earlier and about.values is not None:
+                values = tuple(dict.fromkeys((earlier.values or ()) + about.values))
+                about = replace(about, values=values, spellings=earlier.spellings + about.spellings)
             columns[condition.column] = about, asked + condition._asked
     return columns
 

@@ -163,8 +163,8 @@ class _Numbers(SqlColumn):
             number = f"CASE WHEN {is_number} THEN {text} + 0 END"
         elif is_text or may_be_nan:
             number = f"CAST({text} AS {'DECIMAL(38, 9)' if is_long else 'DOUBLE PRECISION'})"
-        if may_be_nan and self.dialect == "duckdb":  # on Parquet, it would optimise NULLIF away
-            number = f"CASE WHEN NOT ISNAN({number}) THEN {number} END"
+        if may_be_nan and self.dialect == "duckdb":  # on Parquet, it optimises other tests away
+            number = f"CASE WHEN {self.as_text} NOT LIKE '%nan' THEN {number} END"
         elif may_be_nan:
             number = f"NULLIF({number}, CAST('NaN' AS DOUBLE PRECISION))"
         if is_text and self.dialect != "sqlite":

@@ -8,7 +8,6 @@ import numpy as np
 import pandas as pd
 
 from .._inputs import plain
-from .._spelling import is_for_the_command
 from .._text import warn
 from . import cells, kinds
 from .description import MINUTES_SECONDS, Description, attached
@@ -29,7 +28,8 @@ def conformed(
         codes, distinct = pd.factorize(column)
         found = pd.Series(distinct, name=column.name)
         meant = _as_text(found, searched, asked, respells) if len(found) else found
-        _warn_of_changed_text(meant, searched, asked, has_gaps=(codes < 0).any())
+        by_another_reader = searched.is_from_a_file and not frame.attrs
+        _warn_of_changed_text(meant, searched, asked, by_another_reader and (codes < 0).any())
         return column if meant is found else spread(meant.tolist(), codes, column)
     name, filled = plain(column.name), column.dropna()
     if filled.empty or searched.kind == kinds.OTHER:  # part of a mixed column may be of any kind
@@ -97,7 +97,7 @@ def _as_text(
 
 
 def _warn_of_changed_text(
-    column: pd.Series, searched: Description, asked: Sequence, has_gaps: bool
+    column: pd.Series, searched: Description, asked: Sequence, may_have_lost: bool
 ) -> None:
     known = _known(searched, asked)
     present = list(column.dropna().unique())
@@ -108,7 +108,7 @@ def _warn_of_changed_text(
             f"{plain(value)!r}, and that counts as another value."
         )
     lost = [value for value in known if cells.could_be_missing(value) and value not in present]
-    if lost and has_gaps and not is_for_the_command():
+    if lost and may_have_lost:
         warn(
             f"Column {plain(column.name)!r} had the value {lost[0]!r}, and now has gaps instead. "
             "If pandas took it for missing, read the file with keep_default_na=False."

@@ -34,7 +34,8 @@ class CutControl(traitlets.HasTraits):
         super().__init__()
         self._columns, self._most_stops = columns, most_stops
         self._menu = choice(label, columns, chosen)
-        self._box = ipywidgets.FloatText(tooltip="Type a cut", layout={"width": "7em"})
+        self._box = ipywidgets.FloatText(layout={"width": "7em"})
+        self._box.tooltip = "Type a cut"  # ipywidgets 7 takes no such argument
         self.row = row()
         self._menu.observe(self._start_at_the_median, "value")
         self._box.observe(self._follow_the_box, "value")
