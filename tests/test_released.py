@@ -26,11 +26,14 @@ def recorded(title):
 
 @recorded("names")
 def test_names_parameters_and_defaults(programs, name, released):
-    now = interface.parameters(dict(interface.public_objects())[name])
+    now = interface.parameters(objects_now()[name])
     by_position = [parameter for parameter in released if "POSITIONAL" in parameter]
     assert now[: len(by_position)] == by_position
     assert set(released) <= set(now)
     assert all(" = " in added or "VAR_" in added for added in set(now) - set(released))
+
+
+objects_now = functools.cache(lambda: dict(interface.public_objects()))
 
 
 @recorded("flags")

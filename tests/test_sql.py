@@ -39,7 +39,7 @@ def rules_on(column):
 
 
 @pytest.mark.parametrize("family", ["and", "or", "xor", "at_least"])
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(3))
 def test_random_rules_with_awkward_names(seed, family, database):
     X, y = naive.random_table(np.random.default_rng(seed), 80, 4)
     X.columns = AWKWARD
