@@ -5,9 +5,9 @@ BIN := .venv/bin
 
 # The tests that show most of a change in a library, for the least compiling.
 QUICK_TESTS := $(addprefix tests/test_,$(addsuffix .py,binarizer compiling conditions encoders \
-	known_values memory models other_libraries read_table read_formats read_layouts read_times \
+	known_values memory other_libraries read_table read_formats read_layouts read_times \
 	read_workbooks released results scikit_learn search_inputs search_command raw_columns \
-	travelling_rules find_command applied_rules read_declared read_cells)) -k "not paper.run"
+	travelling_rules find_command applied_rules read_declared read_cells)) -k "not test_answers"
 WORKERS ?= auto
 PYTEST := pytest --numprocesses $(WORKERS) --dist worksteal
 # Every core runs tests, so a library's idle threads must not spin.
