@@ -140,6 +140,13 @@ def test_arff(in_header, in_data, read):
     assert read("\n".join(lines)).iloc[0].tolist() == first
 
 
+def test_arff_dates_with_a_zone_or_in_an_unknown_format(read):
+    text = "@relation r\n@attribute d date '{}'\n@data\n'2024-01-31 08:00 UTC'\n"
+    assert read(text.format("yyyy-MM-dd HH:mm z"))["d"][0] == pd.Timestamp("2024-01-31 08:00Z")
+    with pytest.raises(ValueError, match="has 'ww', which we do not know"):
+        read(text.format("yyyy-ww"))
+
+
 def test_a_missing_extra_for_arff_is_named(read, monkeypatch):
     monkeypatch.setitem(sys.modules, "arff", None)
     with pytest.raises(ModuleNotFoundError, match='the extra "arff"'):

@@ -28,7 +28,7 @@ SIGNATURE = re.compile(
 _EXTRAS = {"SPSS": ("spss", "pyreadstat"), "SAS": ("spss", "pyreadstat"), "ARFF": ("arff", "arff")}
 _ARFF_ATTRIBUTE = r"""(?im)^(\s*@attribute\s+('.*?'|".*?"|\S+)\s+)({})\b(.*)"""
 _JAVA_DATES = {"yyyy": "%Y", "yy": "%y", "MMMM": "%B", "MMM": "%b", "SSS": "%f", "E": "%a"}
-_JAVA_DATES |= dict(zip("MdHhmsaZX", ("%" + code for code in "mdHIMSpzz"), strict=True))
+_JAVA_DATES |= dict(zip("MdHhmsaZXz", ("%" + code for code in "mdHIMSpzzz"), strict=True))
 
 
 class _Read(NamedTuple):
@@ -222,6 +222,8 @@ def _strptime(java: str) -> str:
     """A pattern of Java's for dates, as Python writes it."""
 
     def translated(match: re.Match) -> str:
-        return match[1] or _JAVA_DATES.get(match[0]) or _JAVA_DATES[match[0][0]]
+        if code := match[1] or _JAVA_DATES.get(match[0]) or _JAVA_DATES.get(match[0][0]):
+            return code
+        raise ValueError(f"Its date format {java!r} has {match[0]!r}, which we do not know.")
 
     return re.sub(r"\\?'(.+?)(?:\\?'|$)|([A-Za-z])\2*", translated, java)
