@@ -4,6 +4,7 @@ from . import paper as paper
 from . import plots as plots
 from . import walsh as walsh
 from . import widgets as widgets
+from ._evaluation.assessing import assess as assess
 from ._evaluation.chance import PermutationResult as PermutationResult
 from ._evaluation.chance import permutation_test as permutation_test
 from ._evaluation.comparing import compare_rules as compare_rules
@@ -17,6 +18,7 @@ from ._models.estimators import HighOrderRegressor as HighOrderRegressor
 from ._models.rule_classifier import RuleClassifier as RuleClassifier
 from ._models.transformer import HighOrderFeatures as HighOrderFeatures
 from ._reading.table import read_table as read_table
+from ._results.assessment import Assessment as Assessment
 from ._results.feature import Feature as Feature
 from ._results.frontier import Frontier as Frontier
 from ._results.result import SearchResult as SearchResult

@@ -7,26 +7,27 @@ from argparse import Namespace
 from contextlib import suppress
 from pathlib import Path
 
-from .._evaluation.trials import try_families
+from .._evaluation.assessing import NO_CHECKS, Plan, assessment_of, question_of
+from .._evaluation.new_rows import folds_of
 from .._files import check_writable, is_same_file, write_files
 from .._inputs import check_integer
 from .._logic.family import DEFAULT_NAMES
 from .._results.stored import FORMAT
-from .._search.cuts.options import family_with_cuts, scope_of
+from .._search.cuts.options import scope_of
 from .._search.running import Running
 from .._spelling import option
 from .._words.reports.find import find_report
 from .flags import labelled_table
 
 _SAME_NAME = ["score", "max_order", "penalty", "min_recall", "min_precision", "min_coverage"]
-_SAME_NAME += ["top_k", "distinct", "n_jobs", "progress"]
+_SAME_NAME += ["top_k", "distinct", "survey_weights", "time_limit", "n_jobs", "progress"]
 
 
 def run(flags: Namespace) -> None:
-    families = [family_with_cuts(name) for name in dict.fromkeys(flags.family or DEFAULT_NAMES)]
+    families = flags.family or DEFAULT_NAMES
     # A bad flag is refused before a large file is read.
-    scope_of(flags.max_order, "all")
-    running = Running(time_limit=flags.time_limit)
+    scope_of(families, flags.max_order, "all")
+    Running(time_limit=flags.time_limit)
     if flags.folds:
         check_integer("folds", flags.folds, least=2)
     if flags.save:
@@ -35,18 +36,26 @@ def run(flags: Namespace) -> None:
         check_writable(flags.save)
         _check_holds_only_rules(flags.save)
 
-    table = labelled_table(flags)
-    options = {name: getattr(flags, name) for name in _SAME_NAME}
-    options["cuts"] = "all" if flags.cuts is None else flags.cuts
-    n_folds = 0 if flags.json else flags.folds
-    trials = try_families(
-        table, families, options, n_folds, flags.survey_weights, running.deadline()
+    table = labelled_table(flags, flags.groups)
+    question, deadline = question_of(
+        table.X,
+        table.y,
+        family=families,
+        positive=table.positive,
+        cuts="all" if flags.cuts is None else flags.cuts,
+        sample_weight=table.weights,
+        groups=table.groups,
+        **{name: getattr(flags, name) for name in _SAME_NAME},
     )
+    n_splits = 0 if flags.json else min(flags.folds, folds_of(question.table).most)
+    assessment = assessment_of(question, Plan(n_splits) if n_splits > 1 else NO_CHECKS, deadline)
 
-    stored = json.dumps(trials.result.to_dict(), indent=2, ensure_ascii=True, allow_nan=False)
+    stored = json.dumps(assessment.result.to_dict(), indent=2, ensure_ascii=True, allow_nan=False)
     if flags.save:
         write_files({flags.save: f"{stored}\n".encode()})
-    report = find_report(trials, table.X.shape[1], bool(flags.sample_weight), flags.top_k)
+    report = find_report(
+        assessment, table.X.shape[1], bool(flags.sample_weight), flags.positive is not None
+    )
     report += f"\nSaved. To label other rows: {_apply_command(flags)}" if flags.save else ""
     print(report, file=sys.stderr if flags.json else sys.stdout)
     if flags.json:

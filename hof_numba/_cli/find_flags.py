@@ -8,6 +8,7 @@ from . import flags
 
 _FAMILIES = "and, or, xor, or at_least for a checklist (default: try the first three)"
 _SCORES = "accuracy, balanced_accuracy (default), f1, mcc, precision, recall or specificity"
+_PENALTY = "what a condition costs, or 'auto' to keep only those with evidence (default)"
 _SURVEY_WEIGHTS: dict[str, Any] = {
     "action": "store_true",
     "help": "each row was seen once, though its weight is a whole number",
@@ -24,7 +25,11 @@ def _add_find(commands: Any) -> None:
     command = flags.new_command(commands, "find", summary)
     command.set_defaults(run=_find)
     flags.add_file(command)
-    flags.add_columns(command).add_argument("--survey-weights", **_SURVEY_WEIGHTS)
+    add = flags.add_columns(command).add_argument
+    add("--survey-weights", **_SURVEY_WEIGHTS)
+    add(
+        "--groups", metavar="COLUMN", help="rows that share its value, such as an ID, stay together"
+    )
 
     add = command.add_argument_group("the rule").add_argument
     add("--family", type=_as_python_name, help=_FAMILIES, **flags.SEVERAL)
@@ -36,7 +41,7 @@ def _add_find(commands: Any) -> None:
         metavar="N",
         help="the most conditions, or 'none' (default: 3)",
     )
-    add("--penalty", type=float, default=0.005, help="what a condition costs (default: 0.005)")
+    add("--penalty", type=_penalty, default="auto", help=_PENALTY)
     share = {"type": _share, "metavar": "SHARE"}
     add("--min-recall", help="the least share of the class to find: 0.9, or 90%%", **share)
     add("--min-precision", help="the least share of the flagged rows to be right", **share)
@@ -52,7 +57,11 @@ def _add_find(commands: Any) -> None:
 
     group = command.add_argument_group("search")
     group.add_argument(
-        "--folds", type=int, default=5, metavar="N", help="to cross-validate, or 0 (default: 5)"
+        "--folds",
+        type=int,
+        default=5,
+        metavar="N",
+        help="to cross-validate (default: 5); 0 skips the shuffles and resamples too",
     )
     flags.add_running(group)
 
@@ -83,6 +92,13 @@ def _add_apply(commands: Any) -> None:
 
 def _as_python_name(text: str) -> str:
     return text.lower().replace("-", "_").replace(" ", "_")
+
+
+def _penalty(text: str) -> float | str:
+    try:
+        return "auto" if text.lower() == "auto" else float(text)
+    except ValueError:
+        raise ArgumentTypeError(f"expected a number or 'auto', not {text!r}") from None
 
 
 def _share(text: str) -> float:

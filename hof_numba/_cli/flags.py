@@ -71,11 +71,11 @@ def reading_options(flags: Namespace) -> dict[str, Any]:
     return options | {"missing": flags.missing or MISSING}
 
 
-def labelled_table(flags: Namespace) -> Any:
+def labelled_table(flags: Namespace, groups: str | None = None) -> Any:
     """The table that the flags of `add_file`, `add_columns` and `add_reading` describe."""
     from .._reading.labelled import read_labelled
 
-    named = flags.file, flags.target, flags.positive, flags.sample_weight
+    named = flags.file, flags.target, flags.positive, flags.sample_weight, groups
     return read_labelled(*named, nominal=flags.nominal, **reading_options(flags))
 
 

@@ -12,7 +12,7 @@ from .._logic.rule import Rule
 from .._logic.typed import FEWEST_ROWS
 from .._reading.new_rows import NewRows
 from .._results.feature import Feature
-from .._results.report import positive_rows, report_of, weights_of, wilson
+from .._results.report import LabelledRows, positive_rows, weights_of, wilson
 from .._spelling import setting
 from .._text import warn
 from .._words.reports.apply import ANY_RULE, PREDICTION, Applied
@@ -56,7 +56,7 @@ def _report(flagged: NDArray, new: NewRows, survey_weights: bool) -> pd.DataFram
             f"report, add {setting('ignore', labels.name)}."
         ) from None
     weights = weights_of(new.weights, labels)
-    return report_of(flagged[labels.index - 1], is_positive, weights, survey_weights)
+    return LabelledRows(is_positive, weights, survey_weights).report(flagged[labels.index - 1])
 
 
 def _warn_of_great_change(title: str, feature: Feature, flagged: NDArray, new: NewRows) -> None:

@@ -24,7 +24,7 @@ from .._search.bits.solver import literals_of, search_into, solve
 from .._search.running import Running
 from .._text import for_html
 from .auto_order import with_order
-from .repeats import Shuffle, forecast_of, repeat, shuffles
+from .repeats import Shuffle, forecast_of, repeat, seeds
 
 if TYPE_CHECKING:
     from .fresh_bits import ShuffleBits
@@ -161,7 +161,7 @@ def permutation_test(
     is_auto = max_order == "auto"
     options |= {"max_order": None if is_auto else max_order, "executor": executor}
     checked, running = split_options("permutation_test", options)
-    deadline, parts = running.deadline(), shuffles(n_permutations, random_state)
+    deadline, parts = running.deadline(), list(map(Shuffle, seeds(n_permutations, random_state)))
     shuffler = _Shuffler(X, y, checked, binarizer)
     real, searched = shuffler.real, family_named(family)
     settings = with_order(checked, is_auto, real.n_columns, [searched])

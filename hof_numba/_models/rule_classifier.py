@@ -1,6 +1,7 @@
 """`find_rules` as a scikit-learn estimator."""
 
 import copy
+from collections.abc import Collection
 from typing import Any, Self
 
 import numpy as np
@@ -36,8 +37,9 @@ class RuleClassifier(ClassifierMixin, TableEstimator):
 
     Parameters
     ----------
-    family : {"and", "or", "xor", "at_least"}, default "and"
-        How a rule joins its conditions. XOR is true where an odd number of them are.
+    family : {"and", "or", "xor", "at_least"} or a list of them, default "and"
+        How a rule joins its conditions. XOR is true where an odd number of them are. Of a list,
+        the best rule of any family wins.
     positive : label, optional
         The class that the rule flags. By default it is the label that sorts last.
     score : str or callable, default "balanced_accuracy"
@@ -45,9 +47,10 @@ class RuleClassifier(ClassifierMixin, TableEstimator):
         function of arrays `(tp, fp, fn, tn)` that never falls as `tp` rises or `fp` falls.
     max_order : int or None, default 3
         The most conditions in a rule.
-    penalty : float, default 0.005
-        What each condition costs: the winner has the highest `score - penalty * order`. Among
-        equals, the fewest conditions win.
+    penalty : "auto" or float, default "auto"
+        With "auto", the winner is the best rule of its length or less, and is only as long as the
+        data supports. A number is what each condition costs: the winner then has the highest
+        `score - penalty * order`. Among equals, the fewest conditions win.
     min_recall : float, optional
         The least share of the positive rows that a rule must flag.
     min_precision : float, optional
@@ -61,6 +64,8 @@ class RuleClassifier(ClassifierMixin, TableEstimator):
         that no earlier one uses.
     cuts : "all" or int, default "all"
         A number limits each column to that many cuts, at its quantiles.
+    survey_weights : bool, default False
+        Whether each row was seen once, though its weight at `fit` is a whole number.
     time_limit : float, optional
         Seconds after which to return the best rules found, with `exact=False`.
     n_jobs : int, optional
@@ -92,18 +97,19 @@ class RuleClassifier(ClassifierMixin, TableEstimator):
 
     def __init__(
         self,
-        family: str = "and",
+        family: str | Collection[str] = "and",
         *,
         positive: Any = None,
         score: Any = "balanced_accuracy",
         max_order: int | None = 3,
-        penalty: float = 0.005,
+        penalty: float | str = "auto",
         min_recall: float | None = None,
         min_precision: float | None = None,
         min_coverage: float | None = None,
         top_k: int = 1,
         distinct: str = "rows",
         cuts: int | str = "all",
+        survey_weights: bool = False,
         time_limit: float | None = None,
         n_jobs: int | None = None,
         executor: Any = None,
@@ -120,6 +126,7 @@ class RuleClassifier(ClassifierMixin, TableEstimator):
         self.top_k = top_k
         self.distinct = distinct
         self.cuts = cuts
+        self.survey_weights = survey_weights
         self.time_limit = time_limit
         self.n_jobs = n_jobs
         self.executor = executor

@@ -23,35 +23,39 @@ class LabelledTable:
     weights: NDArray | None
     labels: list[Any]  # those of the rows that count, sorted
     positive: Any
-
-    @property
-    def is_positive(self) -> NDArray[np.bool_]:
-        return (self.y == self.positive).to_numpy(bool)
+    groups: pd.Series | None
 
 
 def read_labelled(
-    path: Path, target: str, positive: str | None, weight: str | None, **reading: Any
+    path: Path,
+    target: str,
+    positive: str | None,
+    weight: str | None,
+    groups: str | None,
+    **reading: Any,
 ) -> LabelledTable:
     """The names and the label are as they were typed. `reading` is for `read_table`."""
+    if groups:  # it is left out of the search anyway
+        reading["ignore"] = [n for n in reading["ignore"] if n.casefold() != groups.casefold()]
     table = read_table(path, **reading)
     table.index += 1  # people count rows from 1
-    if target.casefold() in map(str.casefold, [*reading["ignore"], weight or ""]):
-        raise ValueError(f"{target!r} is the target, so it cannot be ignored or be the weight.")
+    if target.casefold() in map(str.casefold, [*reading["ignore"], weight or "", groups or ""]):
+        raise ValueError(
+            f"{target!r} is the target, so it cannot be ignored, or be the weight or the groups."
+        )
     name = find_column(target, list(table))
     if n_unlabelled := table[name].isna().sum():
         warn(f"{n_unlabelled:,} of {len(table):,} rows have no {name!r}, and are left out.")
-    kept = [name, find_column(weight or name, list(table))]
-    table = _without_identifiers(table, kept).dropna(subset=[name])
-    y = whole_if_possible(table.pop(name))
-
-    weights = None
-    if weight:
-        weights = as_weights(table.pop(find_column(weight, list(table))), table)
+    set_aside = [find_column(typed or name, list(table)) for typed in (target, weight, groups)]
+    table = _without_identifiers(table, set_aside).dropna(subset=[name])
+    y, of_weights, of_groups = (table[column] for column in set_aside)
+    y, table = whole_if_possible(y), table.drop(columns=set_aside)
+    weights = as_weights(of_weights, table) if weight else None
     labels = sorted_values(y if weights is None else y[weights > 0])
     label = positive_label(positive, labels, name)
     if table.columns.empty:
         raise ValueError(f"No column besides {name!r} is left. If there are more, set --separator.")
-    return LabelledTable(table, y, weights, labels, label)
+    return LabelledTable(table, y, weights, labels, label, of_groups if groups else None)
 
 
 def whole_if_possible(labels: pd.Series) -> pd.Series:

@@ -18,7 +18,7 @@ from .._logic.rule import Rule
 from .._logic.sql import as_sql
 from .._upward import Displayed
 from .measurement import Measurement, Proof
-from .report import positive_rows, report_of, weights_of
+from .report import LabelledRows, positive_rows, weights_of
 
 NESTED = "nested"
 
@@ -233,7 +233,8 @@ class Feature(Displayed):
         table = as_table(X)
         flagged, rows = self._rule.evaluate(table), rows_of(X, table)
         is_positive = positive_rows(self._measurement.classes, y, rows)
-        return report_of(flagged, is_positive, weights_of(sample_weight, rows), survey_weights)
+        weights = weights_of(sample_weight, rows)
+        return LabelledRows(is_positive, weights, survey_weights).report(flagged)
 
     def to_sql(self, dialect: str | None = None) -> str:
         """Write the rule in SQL, for a WHERE clause.

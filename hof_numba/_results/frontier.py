@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import pandas as pd
 
 from .. import _upward
-from .._logic.family.base import Family
 from .._upward import Displayed
 from .feature import Feature
 from .scope import Scope
@@ -36,7 +35,6 @@ class Frontier(Displayed):
 
     features: tuple[Feature, ...]
     exact: bool
-    _family: Family
     _scope: Scope
 
     def to_frame(self) -> pd.DataFrame:

@@ -1,7 +1,7 @@
 """What a `Feature` holds beside its rule: how the rule did on some rows, and what is proved."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum, auto
 
 from .._packing.target import Classes
@@ -20,6 +20,7 @@ class Measurement:
     is_constant: bool
     needless: frozenset[int] = frozenset()  # the places of conditions that it does as well without
     added: tuple[float, float] | None = None  # true and false positives, beyond earlier rules
+    chance_bound: float | None = field(default=None, compare=False)  # on the rows left for it
 
     @classmethod
     def of(cls, counts: Confusion, classes: Classes, metric: Score, score: float) -> "Measurement":

@@ -12,7 +12,7 @@ from .._logic.rule import Rule, combined
 from .._upward import Displayed
 from . import stored
 from .feature import Feature
-from .report import positive_rows, report_of_a_list, weights_of
+from .report import LabelledRows, positive_rows, weights_of
 from .scope import Scope
 
 
@@ -34,8 +34,8 @@ class SearchResult(Displayed):
     exact : bool
         Whether the best score is proved. From `find_rules`, whether the whole list is.
     upper_bound : float
-        A score that no rule exceeds. If the winner is proved, this is its score, which a longer
-        rule may exceed by no more than its penalty.
+        A score that no rule exceeds. If the winner is proved, this is its score, which only a
+        longer rule may exceed: one that lacks evidence, or gains less than its penalty.
 
     Examples
     --------
@@ -76,6 +76,15 @@ class SearchResult(Displayed):
     def accuracy(self) -> float:
         """The winner's `correct` as a share of the whole."""
         return self.best.accuracy
+
+    @property
+    def chance_bound(self) -> float | None:
+        """An upper bound on the winner's p-value, allowing for every rule that was searched.
+
+        Above 0.05, luck alone could give such a rule; `assess` then tests it more sharply. It is
+        None from `search`, and for a result that was edited, or stored without it.
+        """
+        return self.best._measurement.chance_bound
 
     def report(
         self, X: Any, y: Any, sample_weight: Any = None, *, survey_weights: bool = False
@@ -120,9 +129,8 @@ class SearchResult(Displayed):
         table = as_table(X)
         flagged, rows = [each.rule.evaluate(table) for each in self.features], rows_of(X, table)
         is_positive = positive_rows(self.best._measurement.classes, y, rows)
-        return report_of_a_list(
-            flagged, is_positive, weights_of(sample_weight, rows), survey_weights
-        )
+        weights = weights_of(sample_weight, rows)
+        return LabelledRows(is_positive, weights, survey_weights).report_of_a_list(flagged)
 
     def to_frame(self) -> pd.DataFrame:
         """List the features in a table.
@@ -216,4 +224,4 @@ class CoveringResult(SearchResult):
     @property
     def _merit(self) -> float:
         """The winner's score, less its penalty."""
-        return self.best.score - self._scope.penalty * self.best.order
+        return self.best.score - self._scope.cost * self.best.order

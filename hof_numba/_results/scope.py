@@ -1,12 +1,15 @@
 """Over what a search of raw columns is proved."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
+from .._logic.family.base import Family
 from .._spelling import setting
-from .._text import counted
+from .._text import counted, joined
 
 CONSTRAINTS = ("min_recall", "min_precision", "min_coverage")
 DISTINCT = ("rows", "columns")
+AUTO = "auto"
+LUCK = 0.05  # a rule whose p-value is above this could be luck
 
 
 class NoRuleError(ValueError):
@@ -17,37 +20,51 @@ class NoRuleError(ValueError):
 
 @dataclass(frozen=True)
 class Scope:
-    """The options of `find_rules` that say which rules count, and which one wins."""
+    """The options of `find_rules` that say which rules count, and which ones win."""
 
+    families: tuple[Family, ...]
     max_order: int | None
     cuts: int | None  # None for all
-    penalty: float = 0.0
+    penalty: float | str = 0.0  # or AUTO
     min_recall: float | None = None
     min_precision: float | None = None
     min_coverage: float | None = None
     distinct: str = "rows"
+    top_k: int = field(default=1, compare=False)
+
+    @property
+    def needs_evidence(self) -> bool:
+        return self.penalty == AUTO
+
+    @property
+    def cost(self) -> float:
+        """What each condition takes off the score."""
+        return 0.0 if self.needs_evidence else float(self.penalty)
 
     @property
     def constraints(self) -> dict[str, float]:
         return {name: getattr(self, name) for name in CONSTRAINTS if getattr(self, name)}
 
+    @property
+    def title(self) -> str:
+        """`AND, OR or XOR`."""
+        return joined([family.title for family in self.families], "or")
+
     def constraints_in_words(self) -> str:
         return " and ".join(setting(name, value) for name, value in self.constraints.items())
 
-    def rules_in_words(self) -> str:
-        """`up to 3 conditions, with every cut of every column`."""
-        orders = "any number of conditions"
-        if self.max_order is not None:
-            orders = "up to " * (self.max_order > 1) + counted(self.max_order, "condition")
+    def orders_in_words(self) -> str:
+        if self.max_order is None:
+            return "any number of conditions"
+        return "up to " * (self.max_order > 1) + counted(self.max_order, "condition")
+
+    def rules_in_words(self, orders: str = "") -> str:
+        """`up to 3 conditions, with every cut of each column`."""
         cuts = "every cut" if self.cuts is None else counted(self.cuts, "quantile cut")
-        return f"{orders}, with {cuts} of each column"
+        return f"{orders or self.orders_in_words()}, with {cuts} of each column"
 
-    def in_words(self, title: str) -> str:
-        """What was compared. `title` is the family's."""
-        words = f"every {title} of {self.rules_in_words()}"
+    def in_words(self) -> str:
+        """The rules that a winner is proved to be the best of."""
+        orders = "its length or less" * (self.needs_evidence and self.max_order != 1)
+        words = f"every {self.title} of {self.rules_in_words(orders)}"
         return f"{words}, that meets {self.constraints_in_words()}" if self.constraints else words
-
-    @property
-    def has_penalty(self) -> bool:
-        """Whether the penalty could change the winner."""
-        return self.penalty > 0 and self.max_order != 1

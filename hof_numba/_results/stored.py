@@ -7,7 +7,10 @@ Version 1 holds ANDs, ORs and XORs of bits. Version 2 is written only for what t
 - A family with settings adds each feature's, under the family's name: `at_least` or `truth_table`.
 
 Version 3 is written only for rules that were edited. It is the same, with null for every figure.
-In any version, `checksum` shows an edit. It, `orders` and a condition's `column` may be absent.
+Version 4 is written only for `penalty="auto"`. It is version 2, with that word for the number.
+
+In any version, `checksum` shows an edit. It may be absent, and so may `orders`, a condition's
+`column`, a feature's `chance_bound`, and the scope's `families` and `top_k`.
 """
 
 import hashlib
@@ -35,7 +38,7 @@ from .scope import Scope
 from .score import ACCURACIES, ACCURACY
 
 FORMAT = "hof_numba.SearchResult"
-_NEWEST_VERSION = _EDITED_VERSION = 3
+_EDITED_VERSION, _AUTO_VERSION, _NEWEST_VERSION = 3, 4, 4
 _CHECKED_KEYS = "family target positive negative n_columns named measure score scope orders"
 _CHECKED_KEYS += " baseline order_range n_ties exact upper_bound features"
 
@@ -59,9 +62,10 @@ def to_dict(
     about_the_search: dict = {} if metric == ACCURACY else {"measure": metric.name}
     if _orders is not None:
         about_the_search["orders"] = list(_orders)
+    version = 1 if best._gate.family.setting is None else 2
     if _scope is not None:
         about_the_search = stored_raw.search_to_dict(_scope, metric)
-    version = 1 if _scope is None and best._gate.family.setting is None else 2
+        version = _AUTO_VERSION if _scope.needs_evidence else 2
     data = {
         "format": FORMAT,
         "version": version if measurement.is_known else _EDITED_VERSION,

@@ -2,9 +2,10 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import asdict, replace
+from dataclasses import replace
 from typing import Any
 
+from .._logic.family.base import Family
 from .._logic.family.formula import Literal
 from .._logic.rule import Rule
 from .._logic.stored_conditions import condition_from, condition_to_dict, description_from
@@ -12,14 +13,17 @@ from .._logic.stored_fields import Fields
 from .._logic.stored_values import decode, encode_figure
 from .._logic.terms import Term
 from .feature import Feature
-from .scope import CONSTRAINTS, DISTINCT, Scope
+from .scope import AUTO, CONSTRAINTS, DISTINCT, Scope
 from .score import SCORES, Score
 
 
 def search_to_dict(scope: Scope, metric: Score) -> dict[str, Any]:
     # Of a user's own score, only the name is kept.
     names = [name for name, known in SCORES.items() if known == metric]
-    return {"score": names[0] if names else {"function": metric.name}, "scope": asdict(scope)}
+    return {
+        "score": names[0] if names else {"function": metric.name},
+        "scope": vars(scope) | {"families": [family.name for family in scope.families]},
+    }
 
 
 def feature_to_dict(feature: Feature) -> dict[str, Any]:
@@ -30,6 +34,7 @@ def feature_to_dict(feature: Feature) -> dict[str, Any]:
         ],
         "score": encode_figure(feature.score),
         "added": added and list(added),
+        "chance_bound": feature._measurement.chance_bound,
     }
 
 
@@ -54,7 +59,7 @@ def fields_from(
         "n_ties": None,
         "exact": exact,
         "upper_bound": upper_bound,
-        "_scope": _scope(stored.part("scope")),
+        "_scope": _scope(stored.part("scope"), stored.family("family")),
     }
 
 
@@ -67,8 +72,13 @@ def _whole(feature: Feature, item: Fields, metric: Score) -> Feature:
         counts = item.items("added")
         added = counts.number(0, 0, math.inf), counts.number(1, 0, math.inf)
     literals = tuple(map(_literal, parts, feature._literals))
+    has_bound = "chance_bound" in item.keys and not item.is_null("chance_bound")
     measurement = replace(
-        feature._measurement, metric=metric, score=_score(item, "score"), added=added
+        feature._measurement,
+        metric=metric,
+        score=_score(item, "score"),
+        added=added,
+        chance_bound=item.number("chance_bound", 0, 1) if has_bound else None,
     )
     return Feature(Rule(feature._gate._replace(parts=literals)), measurement, feature._proof)
 
@@ -90,17 +100,23 @@ def _score(fields: Fields, key: str) -> float:
     return fields.number(key, -math.inf, math.inf)
 
 
-def _scope(part: Fields) -> Scope:
+def _scope(part: Fields, winner: Family) -> Scope:
     limits = {
         key: None if part.is_null(key) else part.whole(key, 1) for key in ("max_order", "cuts")
     }
     shares = {key: None if part.is_null(key) else part.number(key, 0, 1) for key in CONSTRAINTS}
+    families: tuple[Family, ...] = (winner,)
+    if "families" in part.keys:
+        families = tuple(map((names := part.items("families")).family, names.keys))
+    is_auto = part.read("penalty", lambda value: value == AUTO, f"a number, or {AUTO!r}")
     return Scope(
+        families=families,
         max_order=limits["max_order"],
         cuts=limits["cuts"],
-        penalty=part.number("penalty", 0, math.inf),
+        penalty=AUTO if is_auto else part.number("penalty", 0, math.inf),
         min_recall=shares["min_recall"],
         min_precision=shares["min_precision"],
         min_coverage=shares["min_coverage"],
         distinct=part.choice("distinct", DISTINCT),
+        top_k=part.whole("top_k", 1) if "top_k" in part.keys else 1,
     )

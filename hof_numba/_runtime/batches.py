@@ -18,29 +18,46 @@ _GRACE = 0.25  # seconds past the deadline, for results that are on their way
 
 
 def do_each(
-    work: Work, parts: Sequence, executor: Any, forecast: Forecast, title: str, show: bool | str
+    work: Work,
+    parts: Sequence,
+    executor: Any,
+    forecast: Forecast,
+    title: str,
+    show: bool | str,
+    until: Callable[[list], bool] | None = None,
 ) -> list:
-    """Call `work` on each part, and list the results. `title` and `show` set the progress bar."""
+    """Call `work` on each part, and list the results. `title` and `show` set the progress bar.
+
+    The parts share the time equally. But if `until` may end the list early, a few whole results
+    are worth more than many that were cut short, so each part may use all the time that is left.
+    """
+    shares_time, done = until is None, []
     if executor is None:
-        results = forecast.timing(_in_turn(work, parts, forecast.deadline), len(parts))
+        results = forecast.timing(_in_turn(work, parts, forecast.deadline, shares_time), len(parts))
     else:
-        results = _on_executor(work, parts, forecast, executor)
-    with closing(results):
-        return [next(results) for _ in with_progress(parts, title, show)]
+        results = _on_executor(work, parts, forecast, executor, shares_time)
+    with closing(results), closing(with_progress(parts, title, show)) as steps:
+        for _ in steps:
+            done.append(next(results))
+            if until and until(done):
+                break
+    return done
 
 
-def _in_turn(work: Work, parts: Sequence, deadline: Deadline) -> Generator:
+def _in_turn(work: Work, parts: Sequence, deadline: Deadline, shares_time: bool) -> Generator:
     for done, part in enumerate(parts):
-        yield work(part, deadline.share(len(parts) - done))
+        yield work(part, deadline.share(len(parts) - done if shares_time else 1))
 
 
-def _do_batch(work: Work, parts: Sequence, seconds: float) -> tuple[list, float]:
+def _do_batch(work: Work, parts: Sequence, seconds: float, shares_time: bool) -> tuple[list, float]:
     """Run a batch on a worker. The limit comes in seconds, as the worker has its own clock."""
     started = clock.now()
-    return list(_in_turn(work, parts, Deadline.after(seconds))), clock.now() - started
+    return list(_in_turn(work, parts, Deadline.after(seconds), shares_time)), clock.now() - started
 
 
-def _on_executor(work: Work, parts: Sequence, forecast: Forecast, executor: Any) -> Generator:
+def _on_executor(
+    work: Work, parts: Sequence, forecast: Forecast, executor: Any, shares_time: bool
+) -> Generator:
     """Yield the results in order. Batches grow until sending one costs little beside running it."""
     n_sent, n_done, n_under_way, batch_size = 0, 0, 0, 1
     deadline, seconds_of_work = forecast.deadline, 0.0
@@ -58,7 +75,8 @@ def _on_executor(work: Work, parts: Sequence, forecast: Forecast, executor: Any)
             while can_send():
                 batch = parts[n_sent : n_sent + batch_size]
                 rounds_left = math.ceil((len(parts) - n_sent) / (len(batch) * workers.size))
-                workers.send(_do_batch, work, batch, deadline.seconds_left() / rounds_left)
+                allowed = deadline.seconds_left() / (rounds_left if shares_time else 1)
+                workers.send(_do_batch, work, batch, allowed, shares_time)
                 n_sent, n_under_way = n_sent + len(batch), n_under_way + 1
             if received := workers.receive(lambda: is_late() or can_send()):  # workers may join
                 results, seconds = received
@@ -70,4 +88,4 @@ def _on_executor(work: Work, parts: Sequence, forecast: Forecast, executor: Any)
                     share = (len(parts) - n_sent) // (batches_per_worker * workers.size)
                     batch_size = min(2 * len(results), 1 + share)
                 yield from results
-    yield from _in_turn(work, parts[n_done:], deadline)  # what the workers did not finish in time
+    yield from _in_turn(work, parts[n_done:], deadline, shares_time)  # too late for the workers

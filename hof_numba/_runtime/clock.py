@@ -60,7 +60,7 @@ class Deadline:
     def has_passed(self) -> bool:
         return now() >= self.moment
 
-    def share(self, n_parts: int) -> "Deadline":
+    def share(self, n_parts: float) -> "Deadline":
         """The deadline for the first of `n_parts` parts, if they share the time left equally."""
         start = now()
         return Deadline(start + (self.moment - start) / n_parts)

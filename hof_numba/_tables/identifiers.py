@@ -75,5 +75,10 @@ def warn_if_it_identifies(name: str, column: pd.Series) -> None:
     )
 
 
+def names_repeated_subjects(name: str, column: pd.Series) -> bool:
+    """Whether the column seems to be the ID of people or things that have several rows each."""
+    return bool(_NAMES_SOMEONE.fullmatch(name)) and _MOST_GROUPS < column.nunique() < column.count()
+
+
 def _leave_it_out() -> str:
     return "list it in --ignore" if is_for_the_command() else "drop it from X"

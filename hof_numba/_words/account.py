@@ -1,22 +1,22 @@
 """All that is to be said of a search's result, once. `views` and `reports` only lay it out."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from .._logic.family import TRUTH_TABLE
-from .._logic.family.base import Family
 from .._results.confusion import Confusion
 from .._results.feature import Feature
 from .._results.measurement import Measurement
 from .._results.result import CoveringResult, RankedResult, SearchResult
-from .._results.scope import Scope
+from .._results.scope import LUCK, Scope
 from .._results.score import ACCURACY, SCORES, Score, is_above
 from .._spelling import is_for_the_command, option, setting
 from .._text import amount, counted
 from . import wording
 
+OVER_THE_SEARCH = "allowing for every rule that was searched"
 _MOST_TIES_IN_DIGITS = 10**15
 _EDITED = "These rules were edited, so no search vouches for them. To count one, use its report."
 
@@ -36,37 +36,43 @@ class Account:
     headline: str
     entries: Sequence[Entry]
     verdict: str = ""  # a warning that the rules are of no use
+    doubt: str = ""  # a warning that the winner could be luck
+    assurance: str = ""  # that it is not
     scope: str = ""  # what was searched, and whether to the end
     bound: str = ""  # on the rules that there was no time for
     ties: str = ""
     penalty: str = ""
     advice: str = ""
     later_rules: str = ""  # how they were chosen
+    end_of_list: str = ""  # why it is shorter than was asked
     remedy: str = ""  # how to get a proof
 
     @property
     def above(self) -> list[str]:
-        return [text for text in (self.verdict, self.headline) if text]
+        return [text for text in (self.doubt, self.verdict, self.headline) if text]
 
     @property
     def below(self) -> list[str]:
-        notes = self.scope, self.bound, self.ties, self.penalty, self.advice, self.later_rules
-        return [text for text in (*notes, self.remedy) if text]
+        notes = self.scope, self.bound, self.ties, self.penalty, self.assurance, self.advice
+        return [text for text in (*notes, self.later_rules, self.end_of_list, self.remedy) if text]
 
 
-def account_of(result: SearchResult, kind: str | None = None, all_proved: bool = True) -> Account:
-    """If the result won against others, `kind` names them all, and `all_proved` speaks for them."""
+def account_of(result: SearchResult, kind: str | None = None) -> Account:
+    """`kind` names the rules of a ranking, in place of their family's title."""
     if not result.best._measurement.is_known:
         return Account(_EDITED, [Entry(feature, {}) for feature in result.features])
-    return _ACCOUNTS[type(result)](result, kind or result.best._gate.family.title, all_proved)
+    if isinstance(result, CoveringResult):
+        return _of_a_covering(result)
+    assert isinstance(result, RankedResult)
+    return _of_a_ranking(result, kind or result.best._gate.family.title)
 
 
-def _of_a_ranking(result: RankedResult, kind: str, all_proved: bool) -> Account:
+def _of_a_ranking(result: RankedResult, kind: str) -> Account:
     best = result.best
     metric, counts = best._measurement.metric, best._measurement.counts
     baseline, verdict = wording.baseline_in_words(metric), ""
     if best.score <= result.baseline:
-        verdict = wording.none_beats(baseline, kind, result.exact and all_proved) + "."
+        verdict = wording.none_beats(baseline, kind, result.exact) + "."
         if metric == ACCURACY and result.baseline > 0.5:
             verdict += " To look for the rarer class, try class_weight='balanced'."
     rows = f" ({amount(best.correct)} of {amount(sum(counts))})" * (metric == ACCURACY)
@@ -89,16 +95,14 @@ def _of_a_ranking(result: RankedResult, kind: str, all_proved: bool) -> Account:
     )
 
 
-def _of_a_covering(result: CoveringResult, kind: str, all_proved: bool) -> Account:
+def _of_a_covering(result: CoveringResult) -> Account:
     best, scope, is_a_list = result.best, result._scope, len(result.features) > 1
     metric, verdict = best._measurement.metric, ""
     if not is_above(result._merit, result.baseline):
-        verdict = wording.none_beats("a constant answer", kind, best.exact and all_proved)
-        verdict += " by more than its penalty." if scope.penalty else "."
+        supported = " that the data supports" * scope.needs_evidence
+        verdict = wording.none_beats("a constant answer", scope.title + supported, best.exact)
+        verdict += " by more than its penalty." if scope.cost else "."
         verdict = f"{verdict} {_how_to_beat_a_constant(metric)}".rstrip()
-    penalty = (
-        f"A condition must add more than {scope.penalty:g} to the score ({option('penalty')})."
-    )
     advice = f"Precision alone favours tiny rules. For a larger one, set {option('min_coverage')}."
     may_be_tiny = metric == SCORES["precision"] and not (scope.min_coverage or scope.min_recall)
     remedy = "Time ran out before all was proved. " * best.exact + how_to_prove_over_cuts()
@@ -106,16 +110,46 @@ def _of_a_covering(result: CoveringResult, kind: str, all_proved: bool) -> Accou
         _headline(result, "a constant answer"),
         [_entry(feature, is_a_list) for feature in result.features],
         verdict,
-        scope=scope_in_words(scope, best._gate.family, best.exact),
-        bound=_bound(result, best._gate.family.title),
-        penalty=penalty * scope.has_penalty,
+        **_on_luck(result.chance_bound),
+        scope=scope_in_words(scope, best.exact),
+        bound=_bound(result, scope.title),
+        penalty=_penalty(scope) * (scope.max_order != 1),
         advice=advice * may_be_tiny,
         later_rules=_later_rules(result) * is_a_list,
-        remedy=remedy * (not (result.exact and all_proved)),
+        end_of_list=_end_of_list(scope) * (result.exact and len(result.features) < scope.top_k),
+        remedy=remedy * (not result.exact),
     )
 
 
-_ACCOUNTS: dict[type, Callable] = {RankedResult: _of_a_ranking, CoveringResult: _of_a_covering}
+def _on_luck(bound: float | None) -> dict[str, str]:
+    if bound is None:
+        return {}
+    if bound > LUCK:
+        return {"doubt": "Luck alone could give such a rule. To test it, use hof_numba.assess."}
+    figure = p_in_words(bound, is_a_bound=True)
+    return {"assurance": f"Chance is an unlikely cause: {figure}, {OVER_THE_SEARCH}."}
+
+
+def p_in_words(p: float, is_a_bound: bool) -> str:
+    if p < 0.001:
+        return "p < 0.001"
+    rounded_up = math.ceil(round(1000 * p, 6)) / 1000
+    return f"p is at most {rounded_up:g}" if is_a_bound else f"p = {rounded_up:g}"
+
+
+def _penalty(scope: Scope) -> str:
+    if scope.needs_evidence:
+        return (
+            f"Of rules with {scope.orders_in_words()}, a longer one wins only if the data supports "
+            "each condition."
+        )
+    words = f"A condition must add more than {scope.cost:g} to the score ({option('penalty')})."
+    return words * (scope.cost > 0)
+
+
+def _end_of_list(scope: Scope) -> str:
+    words = "The list ends because no further rule beats a constant answer"
+    return words + (" by more than luck could." if scope.needs_evidence else ".")
 
 
 def _headline(result: SearchResult, baseline: str, rows: str = "") -> str:
@@ -138,9 +172,11 @@ def _entry(feature: Feature, is_in_a_list: bool) -> Entry:
     if is_in_a_list:
         names = "newly finds", "newly flags wrongly"
         figures |= dict(zip(names, map(amount, added or counts[:2]), strict=True))
-    return Entry(
-        feature, figures, [what_it_finds(counts), *([_what_it_adds(*added)] if added else [])]
-    )
+    lines = [what_it_finds(counts)]
+    if added:
+        could_be_luck = (feature._measurement.chance_bound or 0) > LUCK
+        lines.append(_what_it_adds(*added) + " That could be luck." * could_be_luck)
+    return Entry(feature, figures, lines)
 
 
 def figures_of(counts: Confusion) -> dict[str, str]:
@@ -186,9 +222,9 @@ def _orders_in_words(lowest: int, highest: int) -> str:
     return f"Subsets of {sizes} were searched.{shorter}"
 
 
-def scope_in_words(scope: Scope, family: Family, exact: bool) -> str:
+def scope_in_words(scope: Scope, exact: bool) -> str:
     start = "Proved on these rows, over" if exact else "The search was cut short. It was to compare"
-    return f"{start} {scope.in_words(family.title)}."
+    return f"{start} {scope.in_words()}."
 
 
 def how_to_prove_over_cuts() -> str:

@@ -7,13 +7,16 @@ from typing import Any
 import numpy as np
 
 from .._logic.rule import Rule
+from .._results.assessment import Assessment
 from .._results.feature import Feature
 from .._results.frontier import Frontier
-from .._text import counted, for_html, for_terminal
+from .._text import amount, counted, for_html, for_terminal
 from . import wording
 from .account import account_of, figures_of, how_it_did, how_to_prove_over_cuts, scope_in_words
+from .belief import belief_in
 from .sentences import outline_in_html
 
+_BREAK = "<br>"
 _MOST_SHOWN = 12  # of a frontier's rules
 
 
@@ -76,6 +79,51 @@ def _(feature: Feature) -> str:
 
 
 @as_text.register
+def _(assessment: Assessment) -> str:
+    parts = _assessed(assessment, wording.rule_in_full, for_terminal)
+    return "\n\n".join("\n".join(lines) for lines in parts)
+
+
+@as_html.register
+def _(assessment: Assessment) -> str:
+    parts = _assessed(assessment, lambda rule, start: start + wording.rule_in_html(rule), for_html)
+    return f"<div>{''.join(f'<p>{_BREAK.join(lines)}</p>' for lines in parts)}</div>"
+
+
+def _assessed(
+    assessment: Assessment, write: Callable[[Feature, str], str], escape: Callable[[str], str]
+) -> list[list[str]]:
+    """Paragraphs of lines. `write` takes a rule, and the words before it."""
+    result, belief = assessment.result, belief_in(assessment)
+    account, measurement = account_of(result), result.best._measurement
+    score = wording.score_in_words(result.best.score, measurement.metric)
+    searched = f"On the {amount(sum(measurement.counts))} rows that were searched: {score}."
+
+    def lines(*sentences: str) -> list[str]:
+        return [escape(sentence) for sentence in sentences if sentence]
+
+    parts = [
+        lines(*belief.warnings, account.verdict),
+        [write(result.best, "The rule: "), *lines(searched, *belief.new_rows, *belief.luck)],
+        lines(*belief.firmness),
+    ]
+    for rank, entry in enumerate(account.entries[1:], 2):
+        held_out = belief.segments.get(rank, "")
+        parts.append([write(entry.feature, f"Rule {rank}: "), *lines(entry.lines[-1], held_out)])
+    notes = (
+        account.scope,
+        account.bound,
+        account.penalty,
+        account.advice,
+        *account.later_rules.splitlines(),
+    )
+    parts.append(
+        lines(*notes, account.end_of_list, *belief.method, *belief.cut_short, account.remedy)
+    )
+    return list(filter(None, parts))
+
+
+@as_text.register
 def _(curve: Frontier) -> str:
     rows = _some_rows(curve, lambda feature: for_terminal(wording.formula(feature)))
     table = [list(row) for row in rows[:1]] + [list(row.values()) for row in rows]
@@ -91,7 +139,7 @@ def _(curve: Frontier) -> str:
 
 
 def frontier_headline(curve: Frontier) -> str:
-    start = f"Frontier of {curve._family.title}, {'proved' if curve.exact else 'not proved'}"
+    start = f"Frontier of {curve._scope.title}, {'proved' if curve.exact else 'not proved'}"
     if not curve.features:
         return f"{start}: no rule adds to flagging no row or every row."
     target, _ = wording.outcomes(curve.features[0]._measurement.classes)
@@ -99,7 +147,7 @@ def frontier_headline(curve: Frontier) -> str:
 
 
 def frontier_proof(curve: Frontier) -> list[str]:
-    scope = scope_in_words(curve._scope, curve._family, curve.exact)
+    scope = scope_in_words(curve._scope, curve.exact)
     return [scope] if curve.exact else [scope, how_to_prove_over_cuts()]
 
 

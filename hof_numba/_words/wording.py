@@ -65,7 +65,7 @@ def _label(term: Term) -> str:
     return f"({text} or missing)" if term.condition._is_true_on_gaps else text
 
 
-def _found_literal(literal: Literal) -> str:
+def found_literal(literal: Literal) -> str:
     """Its label, in brackets where that could be misread."""
     keywords = {"NOT", *(family.title for family in FAMILIES.values() if family.title.isupper())}
     label = _label(literal.atom)
@@ -76,7 +76,7 @@ def _found_literal(literal: Literal) -> str:
 
 def _writer(feature: Feature) -> Callable[[Literal], str]:
     """A measured rule is written as its `Rule` is, so that it reads as it was typed."""
-    return literal_text if feature._is_measured else _found_literal
+    return literal_text if feature._is_measured else found_literal
 
 
 def _listing(feature: Feature, box: str) -> Listing | None:

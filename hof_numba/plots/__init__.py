@@ -1,5 +1,6 @@
 """Pictures of the ideas. Each function draws on `ax`, or on new axes, and returns the axes."""
 
+from ._assessment import assessment
 from ._classes import decision_regions, lifting, points
 from ._codes import encoding
 from ._comparison import comparison
@@ -10,6 +11,7 @@ from ._trade_offs import frontier, lift
 from ._walsh import butterfly, hadamard, spectrum, weight_by_order
 
 __all__ = [
+    "assessment",
     "butterfly",
     "comparison",
     "decision_regions",

@@ -62,7 +62,7 @@ def frontier(
     """
     check_choice("kind", kind, ("roc", "precision_recall"))
     check_frontier(curve)
-    rules, family, is_roc = _as_rules(marked), curve._family, kind == "roc"
+    rules, family, is_roc = _as_rules(marked), curve._scope.families[0], kind == "roc"
     ax = axes_or_new(ax, 6, 5.2 + 0.35 * len(rules))
 
     point = roc_point if is_roc else _precision_recall_point

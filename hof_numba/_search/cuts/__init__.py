@@ -3,12 +3,13 @@
 To follow one call, read these in turn:
 
 1. `verbs` has `find_rules` and `frontier`. They check `options`, and `table` reads their input as
-   ranked `columns`. `solver` then takes the question from start to result.
+   ranked `columns`. `solver` then takes the `question` from start to result.
 2. `objective` turns a score and its constraints into a staircase, which is all that kernels know.
 3. `planner` searches one order after another, with `strategy` and through `scheduler`.
 4. `incumbents` keeps the best rules that are reported.
-5. `features` makes a `Feature` of each winner, with the numbers that `short_cuts` chooses.
+5. `winner` chooses among the families and the lengths, by the `evidence` for each condition.
+6. `luck` bounds the winner's p-value. Like `evidence`, it counts the rows as `sampling` says.
+7. `features` makes a `Feature` of each winner, with the numbers that `short_cuts` chooses.
 
-`families` chooses among the winners of several families.
 `packing` packs the table for the kernels, which start at `_kernels/spans.py` and `span_search.py`.
 """

@@ -62,6 +62,17 @@ class RankedColumn:
     def n_filled(self) -> int:
         return int(np.count_nonzero(self.ranks != MISSING))
 
+    def take(self, rows: NDArray) -> "RankedColumn":
+        """The column of these rows, with only the values that they have."""
+        ranks = self.ranks[rows]
+        occurs = np.zeros(self.n_ranks + 1, bool)  # its last place is that of MISSING
+        occurs[ranks] = True
+        kept = np.flatnonzero(occurs[:-1])
+        new_ranks = np.append(occurs[:-1].cumsum() - 1, MISSING).astype(ranks.dtype)
+        is_list = isinstance(self.values, list)
+        values = [self.values[rank] for rank in kept] if is_list else self.values[kept]
+        return replace(self, ranks=new_ranks[ranks], values=values)
+
     def with_quantile_cuts(self, n_cuts: int, weights: NDArray) -> "RankedColumn":
         """Keep the cuts that part the weight most nearly into `n_cuts + 1` equal shares."""
         if not self.is_ordered or self.n_ranks - 1 <= n_cuts:
@@ -125,6 +136,10 @@ class Chain(NamedTuple):
     first: int
     last: int
     opposite_is_negation: bool  # False if both a condition and its opposite fail on a missing value
+
+    @property
+    def length(self) -> int:
+        return self.last - self.first + 1
 
     def opposite(self) -> "Chain":
         both_ways = OPPOSITES | {second: first for first, second in OPPOSITES.items()}

@@ -27,10 +27,10 @@ _READING_ORDER = ("is not missing", ">", "<=", "=", "!=", "is missing")  # withi
 
 
 def flagged_rows(rule: Found) -> NDArray[np.bool_]:
-    return rule.member.checked_value(_bits(rule.picks))
+    return rule.member.checked_value(bits_of(rule.picks))
 
 
-def _bits(picks: Sequence[Pick]) -> NDArray[np.bool_]:
+def bits_of(picks: Sequence[Pick]) -> NDArray[np.bool_]:
     return np.array([chain.is_true(number) for chain, number in picks]).T
 
 
@@ -42,6 +42,7 @@ def feature_of(
     *,
     centred: bool = False,
     added: tuple[int, int] | None = None,
+    chance: float | None = None,
 ) -> Feature:
     """The rule as users see it. Its counts and the objective must be those of the whole table."""
     family, picks = rule.member, sorted(rule.picks, key=_reading_order)
@@ -63,6 +64,7 @@ def feature_of(
         accuracy=counts.accuracy(),
         is_constant=true + false in (0, positive + negative),
         added=added and (scaled(added[0]), scaled(added[1])),
+        chance_bound=chance,
     )
     return Feature(Rule(Gate(family, tuple(map(Literal, terms)))), measurement, Proof.of(exact))
 
@@ -103,7 +105,7 @@ def _cut(column: RankedColumn, below: int, above: int) -> Any:
 def _centred(family: Family, picks: Sequence[Pick], place: int) -> tuple[Pick, Condition]:
     """Where the other conditions settle a row, this cut may fall on either side of it. So only
     the other rows hem it in, and it can be rounder, and further from them."""
-    (chain, number), bits = picks[place], _bits(picks)
+    (chain, number), bits = picks[place], bits_of(picks)
     column, as_it_is = chain.column, family.checked_value(bits)
     bits[:, place] ^= True
     ranks = column.ranks[(family.checked_value(bits) != as_it_is) & (column.ranks != MISSING)]

@@ -2,6 +2,7 @@
 
 import math
 from collections import defaultdict
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -45,7 +46,6 @@ class Incumbents:
 
     def __init__(self, objective: Objective) -> None:
         self.objective = objective
-        self.best: Found | None = None  # stays None for a frontier
         self._by_order: dict[int, list[Found]] = defaultdict(list)
         # The rules' counts as arrays, for speed: a frontier can have thousands, and grows often.
         self._counts: dict[int, Integers] = defaultdict(lambda: _NO_COUNTS)
@@ -63,6 +63,10 @@ class Incumbents:
         kept, rules = _undominated(counts), self._by_order[order] + rules
         self._counts[order], self._by_order[order] = counts[kept], [rules[i] for i in kept.tolist()]
         self._staircases.clear()
+
+    def to_beat(self, order: int) -> Found | None:
+        """The one rule that a rule of this order must beat. A frontier has none."""
+        return None
 
     def has_any(self) -> bool:
         return any(order > 0 for order in self._by_order)
@@ -101,6 +105,22 @@ class Incumbents:
         return f"{sum(rule.order > 0 for rule in self.front()):,} rules so far"
 
 
+class _Rated(NamedTuple):
+    rule: Found | None = None
+    merit: float = -math.inf
+
+    def beats(self, other: "_Rated") -> bool:
+        ours, theirs = self.rule, other.rule
+        if ours is None or theirs is None or is_above(self.merit, other.merit):
+            return ours is not None
+        wins_a_tie = (ours.order, -ours.true, ours.false) < (
+            theirs.order,
+            -theirs.true,
+            theirs.false,
+        )
+        return wins_a_tie and not is_above(other.merit, self.merit)
+
+
 class BestRule(Incumbents):
     """Keeps the rule of most merit. Ties go to fewer conditions, then higher tp, then lower fp."""
 
@@ -108,40 +128,73 @@ class BestRule(Incumbents):
 
     def __init__(self, objective: Objective) -> None:
         super().__init__(objective)
-        self._merit = -math.inf
+        self._leaders: dict[int, _Rated] = {}  # by order, the last rule that took the lead
         self._curves: dict[int, Integers] = {}
+
+    def finalists(self) -> list[Found]:
+        return [rule] if (rule := self._best_up_to(math.inf).rule) else []
+
+    def _best_up_to(self, max_order: float) -> _Rated:
+        best = _Rated()
+        for order, leader in self._leaders.items():
+            best = leader if order <= max_order and leader.beats(best) else best
+        return best
+
+    def _rival(self, order: int) -> _Rated:
+        return self._best_up_to(math.inf)
+
+    def to_beat(self, order: int) -> Found | None:
+        return self._rival(order).rule
 
     def add(self, rules: list[Found]) -> None:
         super().add(rules)
         true, false = np.array([rule[:2] for rule in rules]).T
-        merits = self.objective.merit(true, false, rules[0].order).tolist()
-        for rule, merit in zip(rules, merits, strict=True):
-            if self._is_better(rule, merit) and self.objective.allows(rule.true, rule.false):
-                self.best, self._merit = rule, merit
+        order = rules[0].order
+        best = self._rival(order)
+        for rule, merit in zip(
+            rules, self.objective.merit(true, false, order).tolist(), strict=True
+        ):
+            if (rated := _Rated(rule, merit)).beats(best) and self.objective.allows(*rule[:2]):
+                best = self._leaders[order] = rated
                 self._curves.clear()
 
-    def _is_better(self, rule: Found, merit: float) -> bool:
-        best = self.best
-        if best is None or is_above(merit, self._merit):
-            return True
-        wins_a_tie = (rule.order, -rule.true, rule.false) < (best.order, -best.true, best.false)
-        return wins_a_tie and not is_above(self._merit, merit)
+    def _least_merit(self, order: int) -> float:
+        best, merit = self._rival(order)
+        if best is None or order <= best.order:
+            return merit - margin_around(merit)
+        return math.nextafter(merit + margin_around(merit), math.inf)  # a longer rule loses a tie
 
     def _level_curve(self, order: int) -> Integers:
-        wins_ties = self.best is None or order <= self.best.order
-        margin = margin_around(self._merit)
+        objective, least = self.objective, self._least_merit(order)
 
         def is_wanted(true: Any, false: Any) -> Any:
-            merit = self.objective.merit(true, false, order)
-            reaches = merit >= self._merit - margin if wins_ties else merit > self._merit + margin
-            return reaches & self.objective.is_good_enough(true, false)
+            reaches = objective.merit(true, false, order) >= least
+            return reaches & objective.is_good_enough(true, false)
 
         if order not in self._curves:
-            self._curves[order] = self.objective.level_curve(is_wanted)
+            self._curves[order] = objective.level_curve(is_wanted)
         return self._curves[order]
 
     def status(self) -> str:
-        if self.best is None:
+        if (best := self._best_up_to(math.inf).rule) is None:
             return "no rule so far"
-        metric, score = self.objective.metric, self.objective.score(*self.best[:2]).item()
+        metric, score = self.objective.metric, self.objective.score(*best[:2]).item()
         return f"best {metric.name} so far {metric.text(score)}"
+
+
+class BestOfEachOrder(BestRule):
+    """A longer rule may yet fail for lack of evidence, so it cannot rule out a shorter one."""
+
+    def __init__(self, objective: Objective, of_other_families: Sequence[Found]) -> None:
+        super().__init__(objective)
+        self._others = [(r.order, objective.score(*r[:2]).item()) for r in of_other_families]
+
+    def finalists(self) -> list[Found]:
+        return [leader.rule for leader in self._leaders.values() if leader.rule]
+
+    def _rival(self, order: int) -> _Rated:
+        return self._best_up_to(order)
+
+    def _least_merit(self, order: int) -> float:
+        floors = (score - margin_around(score) for length, score in self._others if length <= order)
+        return max([super()._least_merit(order), *floors])

@@ -43,7 +43,7 @@ class Objective:
         return np.where(np.isnan(scores), -np.inf, scores)
 
     def merit(self, true: Any, false: Any, order: int) -> Floats:
-        return self.score(true, false) - self.scope.penalty * order
+        return self.score(true, false) - self.scope.cost * order
 
     @property
     def least_flagged(self) -> int:

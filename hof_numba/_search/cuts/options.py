@@ -1,45 +1,60 @@
-"""The options that only `find_rules` and `frontier` have, checked."""
+"""The options that only `find_rules` and its relatives have, checked."""
 
 import math
 import numbers
+from collections.abc import Iterable, Set
 from typing import Any
 
 from ..._inputs import check_choice, check_integer
 from ..._logic.family import FAMILIES, Family
-from ..._results.scope import DISTINCT, Scope
+from ..._results.scope import AUTO, DISTINCT, Scope
 from ..._spelling import option
 from .packing import JOINS
 
 
-def family_with_cuts(name: Any) -> Family:
-    check_choice("family", name, JOINS)
-    return FAMILIES[name]
-
-
-def check_top_k(top_k: Any) -> int:
-    return check_integer("top_k", top_k, least=1)
-
-
 def scope_of(
-    max_order: Any, cuts: Any, penalty: Any = 0.0, distinct: Any = "rows", **constraints: Any
+    family: Any,
+    max_order: Any,
+    cuts: Any,
+    penalty: Any = 0.0,
+    distinct: Any = "rows",
+    top_k: Any = 1,
+    **constraints: Any,
 ) -> Scope:
     if isinstance(cuts, str) and cuts != "all":
         raise ValueError(f"{option('cuts')} must be 'all' or a whole number, not {cuts!r}.")
     check_choice("distinct", distinct, DISTINCT)
-    if not 0 <= _number("penalty", penalty) < math.inf:
-        raise ValueError(f"{option('penalty')} must be finite and at least 0, not {penalty}.")
     return Scope(
+        families=_families(family),
         max_order=None if max_order is None else check_integer("max_order", max_order, least=1),
         cuts=None if cuts == "all" else check_integer("cuts", cuts, least=1),
-        penalty=float(penalty),
+        penalty=_penalty(penalty),
         distinct=distinct,
+        top_k=check_integer("top_k", top_k, least=1),
         **{name: _share(name, value) for name, value in constraints.items() if value is not None},
     )
 
 
-def _number(name: str, value: Any) -> float:
+def _families(given: Any) -> tuple[Family, ...]:
+    names = list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+    for name in names or [given]:
+        check_choice("family", name, JOINS)
+    # The first of equal rules wins, and a set's order may differ from run to run.
+    in_order = sorted(names) if isinstance(given, Set) else dict.fromkeys(names)
+    return tuple(FAMILIES[name] for name in in_order)
+
+
+def _penalty(penalty: Any) -> float | str:
+    if isinstance(penalty, str) and penalty == AUTO:
+        return AUTO
+    if not 0 <= _number("penalty", penalty, f"a number or {AUTO!r}") < math.inf:
+        raise ValueError(f"{option('penalty')} must be finite and at least 0, not {penalty}.")
+    return float(penalty)
+
+
+def _number(name: str, value: Any, expected: str = "a number") -> float:
     if isinstance(value, bool) or not isinstance(value, numbers.Real):
-        raise TypeError(f"{option(name)} must be a number, not {value!r}.")
+        raise TypeError(f"{option(name)} must be {expected}, not {value!r}.")
     return float(value)
 
 

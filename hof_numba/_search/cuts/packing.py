@@ -100,7 +100,7 @@ class PackedChains:
         if chain.column.is_ordered:
             by_join = {AS_XOR: _SPANS_IN_AN_XOR, AS_CHECKLIST: _SPANS_IN_A_CHECKLIST}
             most = by_join.get(self.join, _SPANS_OF_CUTS)
-        return min(most, chain.last - chain.first + 1)
+        return min(most, chain.length)
 
     def _numbers(self, place: int, chain: Chain) -> tuple[int, ...]:
         """The chain's fields from DECIDES_AS to HAS_OPPOSITE; see `_kernels/spans.py`."""

@@ -87,7 +87,9 @@ class Planner:
 
     def _improve(self, member: Family, join: int, order: int) -> None:
         """Local search: add a condition to the best rule or replace one, and move all its cuts."""
-        while (best := self._incumbents.best) and order > 1 and order - best.order in (0, 1):
+        while (
+            order > 1 and (best := self._incumbents.to_beat(order)) and 0 <= order - best.order <= 1
+        ):
             if (attempt := (best, member.setting, order)) in self._attempts:
                 return
             self._attempts.add(attempt)

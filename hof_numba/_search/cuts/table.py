@@ -1,10 +1,12 @@
 """The user's table and labels, read once for any number of searches."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from ..._inputs import as_table, columns_of, is_sparse, rows_of
 from ..._kernels.bitsets import Integers
@@ -15,6 +17,7 @@ from ..._tables import kinds
 from ..._tables.description import Description, attached
 from ..._tables.identifiers import is_identifier
 from .columns import Chain, Pick, RankedColumn
+from .sampling import Sampling
 
 
 @dataclass(frozen=True)
@@ -24,42 +27,81 @@ class RawTable:
     frame: pd.DataFrame
     named: bool
     target: Target
-    chains: list[Chain]  # one of each opposite pair
-    terms: dict[Pick, Term] = field(default_factory=dict)  # made once, for all the rules
-    _described: dict[tuple, Description] = field(default_factory=dict)
+    sampling: Sampling
+    columns: dict[int, RankedColumn]  # by position, without the identifiers
+    n_cuts: int | None
+    _whole: "RawTable | None" = None  # the table that this is a part of
 
     @classmethod
-    def read(cls, X: Any, y: Any, n_cuts: int | None, **weighting: Any) -> "RawTable":
+    def read(
+        cls,
+        X: Any,
+        y: Any,
+        n_cuts: int | None,
+        groups: Any = None,
+        survey_weights: bool = False,
+        **weighting: Any,
+    ) -> "RawTable":
         if is_sparse(X):
             raise TypeError("Sparse input is not supported here. Pass X.toarray().")
         table = as_table(X)
         target = read_target(rows_of(X, table), y, **weighting)
+        sampling = Sampling.read(rows_of(X, table), target, groups, survey_weights)
         named = isinstance(table, pd.DataFrame)
         frame = table if named else pd.DataFrame(table, copy=False)
         if not target.weights.all():
             counts = target.weights != 0
-            frame, target = frame[counts], target.take(counts)
+            frame, target, sampling = frame[counts], target.take(counts), sampling.take(counts)
 
-        chains, weights = [], np.abs(target.weights)
+        columns = {}
         for position, (name, values) in enumerate(columns_of(frame)):
             if values.dtype.kind == "c":
                 raise ValueError(f"Column {name!r} holds complex numbers, which have no order.")
             column = RankedColumn.of(position, name, values)
             if column.is_ordered or not is_identifier(name, values, column.n_ranks):
-                chains += (
-                    column.with_quantile_cuts(n_cuts, weights) if n_cuts else column
-                ).chains()
-        if not chains:
+                columns[position] = column
+        read = cls(frame, named, target, sampling, columns, n_cuts)
+        if not read.chains:
             raise ValueError("X has no column to use: each is constant or an identifier.")
-        return cls(frame, named, target, chains)
+        return read
+
+    def part(self, rows: NDArray, target: Target, sampling: Sampling) -> "RawTable":
+        """Some of the rows, as if they had been read alone. The other two are of those rows."""
+        columns = {place: column.take(rows) for place, column in self.columns.items()}
+        frame = self.frame.iloc[rows]
+        return RawTable(frame, self.named, target, sampling, columns, self.n_cuts, self)
+
+    def without(self, position: int) -> "RawTable":
+        columns = {place: column for place, column in self.columns.items() if place != position}
+        return replace(self, columns=columns)
+
+    @cached_property
+    def chains(self) -> list[Chain]:
+        """One of each opposite pair."""
+        columns = list(self.columns.values())
+        if self.n_cuts:
+            weights = np.abs(self.weights)
+            columns = [column.with_quantile_cuts(self.n_cuts, weights) for column in columns]
+        return [chain for column in columns for chain in column.chains()]
 
     @property
     def weights(self) -> Integers:
         """The rows' weights: above 0 for the positive class, and below 0 for the negative."""
         return self.target.weights
 
+    @cached_property
+    def terms(self) -> dict[Pick, Term]:
+        """Those that were made so far. Many rules share them."""
+        return {}
+
+    @cached_property
+    def _described(self) -> dict[tuple, Description]:
+        return {}
+
     def term(self, column: RankedColumn, condition: Condition) -> Term:
         """The condition, with what a rule keeps of its column. Many rules share that."""
+        if self._whole is not None:  # so that no value of a held-out row is strange to the rule
+            return self._whole.term(self._whole.columns[column.position], condition)
         asked = condition._asked if column.kind == kinds.TEXT else ()
         if (key := (column.position, asked)) not in self._described:
             read = attached(self.frame, column.name, column.kind)

@@ -1,14 +1,20 @@
 """`find_rules` and `frontier`."""
 
+from collections.abc import Collection
 from typing import Any
 
+from ..._inputs import check_choice
 from ..._results.frontier import Frontier
-from ..._results.result import SearchResult
+from ..._results.result import CoveringResult, SearchResult
 from ..._results.score import SCORES, score_of
+from ..._runtime.clock import Deadline
 from ..._runtime.interrupt import interruptible
 from ..running import Running
-from .options import check_top_k, family_with_cuts, scope_of
-from .solver import Question, solve_for_frontier, solve_for_rules
+from .features import warn_of_identifiers
+from .options import scope_of
+from .packing import JOINS
+from .question import Question
+from .solver import solve_for_frontier, solve_for_rules
 from .table import RawTable
 
 
@@ -16,12 +22,12 @@ from .table import RawTable
 def find_rules(
     X: Any,
     y: Any,
-    family: str = "and",
+    family: str | Collection[str] = "and",
     *,
     positive: Any = None,
     score: Any = "balanced_accuracy",
     max_order: int | None = 3,
-    penalty: float = 0.005,
+    penalty: float | str = "auto",
     min_recall: float | None = None,
     min_precision: float | None = None,
     min_coverage: float | None = None,
@@ -29,6 +35,8 @@ def find_rules(
     distinct: str = "rows",
     cuts: int | str = "all",
     sample_weight: Any = None,
+    survey_weights: bool = False,
+    groups: Any = None,
     time_limit: float | None = None,
     n_jobs: int | None = None,
     executor: Any = None,
@@ -45,9 +53,10 @@ def find_rules(
         A raw table: numbers, dates, text, categories and bools, with or without gaps.
     y : Series or array
         One label for each row: two values of any type, or more with `positive`.
-    family : {"and", "or", "xor", "at_least"}, default "and"
+    family : {"and", "or", "xor", "at_least"} or a list of them, default "and"
         How a rule joins its conditions. XOR is true where an odd number of them are. "at_least" is
-        a checklist, true where at least m of them are; m is searched too.
+        a checklist, true where at least m of them are; m is searched too. Of a list, the best rule
+        of any family wins, and later rules keep to its family.
     positive : label, optional
         The class to predict against the rest. By default it is the label that sorts last.
     score : str or callable, default "balanced_accuracy"
@@ -55,9 +64,10 @@ def find_rules(
         function of arrays `(tp, fp, fn, tn)` that never falls as `tp` rises or `fp` falls.
     max_order : int or None, default 3
         The most conditions in a rule.
-    penalty : float, default 0.005
-        What each condition costs: the winner has the highest `score - penalty * order`. Among
-        equals, the fewest conditions win.
+    penalty : "auto" or float, default "auto"
+        With "auto", the winner is the best rule of its length or less, and is only as long as the
+        data supports. A number is what each condition costs: the winner then has the highest
+        `score - penalty * order`. Among equals, the fewest conditions win.
     min_recall : float, optional
         The least share of the positive rows that a rule must flag.
     min_precision : float, optional
@@ -65,7 +75,8 @@ def find_rules(
     min_coverage : float, optional
         The least share of all the rows that a rule must flag.
     top_k : int, default 1
-        How many rules to list. The list ends early once no rule beats a constant answer.
+        How many rules to list. The list ends early once no rule beats a constant answer, or with
+        `penalty="auto"`, once the next could be luck.
     distinct : {"rows", "columns"}, default "rows"
         Each later rule is the best on the rows that no earlier one flags, or among the columns
         that no earlier one uses.
@@ -73,6 +84,12 @@ def find_rules(
         A number limits each column to that many cuts, at its quantiles.
     sample_weight : array, optional
         A weight for each row. Real weights keep 12 decimal digits of the largest.
+    survey_weights : bool, default False
+        Whether each row was seen once, as in a survey. Otherwise whole weights count as that many
+        rows, and so as that much evidence.
+    groups : Series or array, optional
+        A label for each row, such as a patient's ID. Rows that share one count as less evidence
+        than independent rows.
     time_limit : float, optional
         Seconds after which to return the best rules found, with `exact=False`.
     n_jobs : int, optional
@@ -85,7 +102,8 @@ def find_rules(
     Returns
     -------
     SearchResult
-        The rules, and what is proved about them. They predict on raw rows.
+        The rules, what is proved about them, and whether they could be luck. They predict on raw
+        rows.
 
     Raises
     ------
@@ -104,6 +122,7 @@ def find_rules(
 
     See Also
     --------
+    assess : The same search, with what to expect on new rows and how firm the rule is.
     frontier : The best rule at every recall.
     RuleClassifier : The same search, for scikit-learn's cross-validation.
     search : The paper's question, on bits.
@@ -118,13 +137,38 @@ def find_rules(
     >>> rule.predict(X[:2]).tolist()
     ['malignant', 'malignant']
     """
+    question, deadline = read_question(**locals())
+    return rules_for(question, deadline)
+
+
+def read_question(
+    X: Any,
+    y: Any,
+    *,
+    positive: Any,
+    score: Any,
+    sample_weight: Any,
+    survey_weights: bool,
+    groups: Any,
+    time_limit: float | None,
+    n_jobs: int | None,
+    executor: Any,
+    progress: bool | str,
+    **of_the_scope: Any,
+) -> tuple[Question, Deadline]:
+    """From all the arguments of `find_rules`. To read the table counts towards the time limit."""
     running = Running("auto", time_limit, n_jobs, executor, progress)
-    limits = {"min_recall": min_recall, "min_precision": min_precision}
-    scope = scope_of(max_order, cuts, penalty, distinct, **limits, min_coverage=min_coverage)
-    joined_by, metric, top_k = family_with_cuts(family), score_of(score), check_top_k(top_k)
-    deadline = running.deadline()
-    table = RawTable.read(X, y, scope.cuts, sample_weight=sample_weight, positive=positive)
-    return solve_for_rules(Question(table, joined_by, metric, scope, running), top_k, deadline)
+    scope, metric, deadline = scope_of(**of_the_scope), score_of(score), running.deadline()
+    table = RawTable.read(
+        X, y, scope.cuts, groups, survey_weights, sample_weight=sample_weight, positive=positive
+    )
+    return Question(table, metric, scope, running), deadline
+
+
+def rules_for(question: Question, deadline: Deadline) -> CoveringResult:
+    result = solve_for_rules(question, deadline)
+    warn_of_identifiers(result.features, question.table)
+    return result
 
 
 @interruptible
@@ -199,8 +243,10 @@ def frontier(
     6            193               7
     """
     running = Running("auto", time_limit, n_jobs, executor, progress)
-    scope, joined_by = scope_of(max_order, cuts), family_with_cuts(family)
-    deadline = running.deadline()
+    check_choice("family", family, JOINS)
+    scope, deadline = scope_of(family, max_order, cuts), running.deadline()
     table = RawTable.read(X, y, scope.cuts, sample_weight=sample_weight, positive=positive)
-    question = Question(table, joined_by, SCORES["balanced_accuracy"], scope, running)
-    return solve_for_frontier(question, deadline)
+    question = Question(table, SCORES["balanced_accuracy"], scope, running)
+    curve = solve_for_frontier(question, deadline)
+    warn_of_identifiers(curve.features, table)
+    return curve

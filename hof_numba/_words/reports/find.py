@@ -1,35 +1,54 @@
 """What `hof-numba find` prints."""
 
-from ..._results.feature import Feature
+import math
+import shlex
+from collections.abc import Callable
+
+from ..._results.assessment import Assessment
 from ..._results.result import CoveringResult
 from ..._results.score import SCORES
-from ..._results.trials import Trial, Trials
-from ..._text import amount, counted, paragraph
+from ..._text import amount, counted, for_terminal, paragraph
 from ..account import Account, Entry, account_of
-from ..sentences import (
-    OUT_OF_TIME,
-    literal_in_a_sentence,
-    outcomes_in_a_sentence,
-    rule_and_finds,
-    section,
-    weights_count_as_rows,
-)
+from ..belief import Belief, belief_in
+from ..sentences import OUT_OF_TIME, outcomes_in_a_sentence, rule_and_finds, section
+
+_MUCH_THE_COMMONER = 2 / 3
 
 
-def find_report(trials: Trials, n_columns: int, is_weighted: bool, top_k: int) -> str:
-    result = trials.result
-    account = account_of(result, "rule" if len(trials.each) > 1 else None, trials.all_proved)
+def find_report(
+    assessment: Assessment, n_columns: int, is_weighted: bool, names_the_class: bool
+) -> str:
+    result, belief = assessment.result, belief_in(assessment)
+    account = account_of(result)
     parts = [
-        paragraph(account.verdict),
+        _paragraph(*[] if names_the_class else _on_the_commoner_class(result)),
+        _paragraph(*belief.warnings, account.verdict),
         _introduction(result, account, n_columns, is_weighted),
-        _winner(trials, account),
-        _figures(trials),
-        *(_later_rule(rank, entry) for rank, entry in enumerate(account.entries[1:], 2)),
-        paragraph(account.later_rules),
-        "\n".join(_other_family(trial, result.best) for trial in trials.each[1:]),
-        _closing(trials, account, top_k),
+        _winner(result, account),
+        _figures(assessment),
+        _paragraph(*belief.new_rows, *belief.luck),
+        "\n".join(map(_paragraph, belief.firmness)),
+        *(_later_rule(rank, entry, belief) for rank, entry in enumerate(account.entries[1:], 2)),
+        _paragraph(account.later_rules, account.end_of_list),
+        "\n".join(map(for_terminal, belief.other_families)),
+        _closing(result, account, belief),
     ]
     return "\n\n".join(filter(None, parts))
+
+
+def _paragraph(*sentences: str) -> str:
+    return paragraph(" ".join(sentences))
+
+
+def _on_the_commoner_class(result: CoveringResult) -> list[str]:
+    classes, share = result.best._measurement.classes, result.best._measurement.counts.prevalence()
+    if share < _MUCH_THE_COMMONER:
+        return []
+    target, other = outcomes_in_a_sentence(classes)
+    return [
+        f"The rule flags the commoner class: {target} in {share:.0%} of the rows.",
+        f"To look for the rarer one, add --positive {shlex.quote(other)}.",
+    ]
 
 
 def _introduction(
@@ -38,80 +57,61 @@ def _introduction(
     measurement, scope = result.best._measurement, result._scope
     target, _ = outcomes_in_a_sentence(measurement.classes)
     counts, metric = measurement.counts, measurement.metric
-    sentences = [
+    return _paragraph(
         f"Looking for the {amount(counts.positives())} of {amount(sum(counts))} rows",
         f"where {target}, in {counted(n_columns, 'other column')}.",
         "Rows count by their weight." if is_weighted else "",
-        f"Rules have {scope.rules_in_words()}, and are judged by {metric.name} (--score).",
+        f"Each {scope.title} of {scope.rules_in_words()}, is judged by {metric.name} (--score).",
         metric.explanation,
-        f"They must meet {scope.constraints_in_words()}." if scope.constraints else "",
+        f"It must meet {scope.constraints_in_words()}." if scope.constraints else "",
         account.penalty,
-    ]
-    return paragraph(" ".join(sentences))
-
-
-def _winner(trials: Trials, account: Account) -> str:
-    best, family = trials.result.best, trials.each[0].family
-    kind = "a single condition" if best.order == 1 else f"{family.article} {family.title}"
-    proof = "proved" if best.exact else OUT_OF_TIME
-    if best.exact and not trials.all_proved:
-        proof = "proved only within its own kind"
-    return section(f"Best rule: {kind}, {proof}", *rule_and_finds(best), account.bound)
-
-
-def _figures(trials: Trials) -> str:
-    """The winner on the searched rows, beside the same search on held-out rows."""
-    winner, result = trials.each[0], trials.result
-    metric, columns = (
-        result.best._measurement.metric,
-        {"searched rows": result.best._measurement.counts},
     )
-    if winner.held_out is not None:
-        columns["cross-validated"] = winner.held_out
-    shown = [metric, *(SCORES[name] for name in ("recall", "precision"))]
-    rows = {"": list(columns)}
-    rows |= {m.name: [m.text(m.of_rule(counts)) for counts in columns.values()] for m in shown}
-    rows["lift"] = [f"{counts.lift():.2f}".replace("nan", "-") for counts in columns.values()]
-    rows["found"] = [amount(counts.true_positive) for counts in columns.values()]
-    rows["wrongly flagged"] = [amount(counts.false_positive) for counts in columns.values()]
-    lines = [f"  {name:17}{''.join(f'{c:>17}' for c in cells)}" for name, cells in rows.items()]
-    lines.append(f"  A constant answer scores {metric.text(result.baseline)}.")
-    if winner.remark:
-        state = "Not cross-validated" if winner.held_out is None else "In cross-validation"
-        lines.append(f"  {state}: {winner.remark}.")
-    return "\n".join(lines)
 
 
-def _later_rule(rank: int, entry: Entry) -> str:
+def _winner(result: CoveringResult, account: Account) -> str:
+    best, family = result.best, result.best._gate.family
+    kind = "a single condition" if best.order == 1 else f"{family.article} {family.title}"
+    title = f"Best rule: {kind}, {'proved' if best.exact else OUT_OF_TIME}"
+    return section(title, *rule_and_finds(best), account.bound)
+
+
+def _figures(assessment: Assessment) -> str:
+    """The winner on the searched rows, beside the same search on held-out rows."""
+    best, held_out = assessment.result.best, assessment._checks.held_out.report
+    metric, counts = best._measurement.metric, best._measurement.counts
+    share = SCORES["recall"].text
+    # By title: its row in a report, its value on the searched rows, and how to write it.
+    figures: dict[str, tuple[str, float, Callable[[float], str]]] = {
+        metric.name: ("score", best.score, metric.text),
+        "recall": ("recall", counts.recall(), share),
+        "precision": ("precision", counts.precision(), share),
+        "lift": ("lift", counts.lift(), "{:.2f}".format),
+    }
+    rows = {
+        "": ["searched rows", "cross-validated", "95% interval"][: 1 if held_out is None else 3]
+    }
+    for title, (row, searched, write) in figures.items():
+        rows[title] = [_cell(write, searched)]
+        if held_out is not None:
+            value, low, high = held_out.loc[row]
+            rows[title] += [_cell(write, value), _cell(write, low, high)]
+    lines = [f"  {name:17}{''.join(f'{c:>19}' for c in cells)}" for name, cells in rows.items()]
+    return "\n".join(
+        [*lines, f"  A constant answer scores {metric.text(assessment.result.baseline)}."]
+    )
+
+
+def _cell(write: Callable[[float], str], *values: float) -> str:
+    return "-" if math.isnan(values[0]) else " to ".join(map(write, values))
+
+
+def _later_rule(rank: int, entry: Entry, belief: Belief) -> str:
     title = f"Rule {rank}" + f", {OUT_OF_TIME}" * (not entry.feature.exact)
-    return section(title, *rule_and_finds(entry.feature), entry.lines[-1])
+    held_out = belief.segments.get(rank, "")
+    return section(title, *rule_and_finds(entry.feature), entry.lines[-1], held_out)
 
 
-def _other_family(trial: Trial, winner: Feature) -> str:
-    if trial.result is None:
-        line = "none meets the constraints" if trial.is_proved else "none found, NOT PROVED"
-        return f"Best {trial.family.title}: {line}"
-    best, metric = trial.result.best, winner._measurement.metric
-    held_out = [trial.remark] * bool(trial.remark)
-    if trial.held_out is not None:
-        held_out.insert(0, f"cross-validated {metric.text(metric.of_rule(trial.held_out))}")
-    elif held_out:
-        held_out = [f"not cross-validated: {trial.remark}"]
-    score = metric.text(best.score) + f" ({', '.join(held_out)})" * bool(held_out)
-    is_same = best.order == 1 and best.rule == winner.rule
-    rule = "the same condition" if is_same else best.rule._formula.written(literal_in_a_sentence)
-    return f"Best {trial.family.title}: {score}, {'proved' if best.exact else 'NOT PROVED'}: {rule}"
-
-
-def _closing(trials: Trials, account: Account, top_k: int) -> str:
-    sentences = ['"Proved" means that no such rule does better on these rows.']
-    if any(trial.held_out for trial in trials.each):
-        sentences.append(
-            f"Cross-validation repeats the search {trials.n_folds} times, and tests each time on "
-            "the rows that it left out: expect that on new rows."
-        )
-        sentences += [weights_count_as_rows()] * trials.splits_rows
-    sentences.append(account.advice)
-    if trials.result.exact and len(account.entries) < top_k:
-        sentences.append("The list ends because no further rule beats a constant answer.")
-    return paragraph(" ".join([*sentences, account.remedy]))
+def _closing(result: CoveringResult, account: Account, belief: Belief) -> str:
+    rule = "rule of its length or less" if result._scope.needs_evidence else "such rule"
+    proved = f'"Proved" means that no {rule} does better on these rows.'
+    return _paragraph(proved, *belief.method, account.advice, *belief.cut_short, account.remedy)

@@ -1,0 +1,64 @@
+"""What to expect of `find_rules` on new rows: cross-validation in which every choice is remade."""
+
+from collections.abc import Sequence
+from functools import partial
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .._results.assessment import HeldOut
+from .._results.report import LabelledRows
+from .._runtime.clock import Deadline
+from .._search.cuts.question import Question
+from .._search.cuts.table import RawTable
+from .repeats import Fold, Folds, forecast_of, repeat
+from .searching_again import search_again, training_rows
+
+
+def folds_of(table: RawTable) -> Folds:
+    sampling = table.sampling
+    return Folds(table.weights > 0, abs(table.weights), not sampling.are_copies, sampling.groups)
+
+
+def hold_out(
+    question: Question, n_rules: int, folds: Sequence[Fold], n_splits: int, deadline: Deadline
+) -> HeldOut:
+    """`n_rules` is the length of the list that all the rows gave."""
+    flag = partial(_flag_held_out_rows, question.as_one_of_many(), n_rules)
+    with forecast_of("cross-validation", "the number of folds", deadline) as forecast:
+        done = repeat(flag, folds, question.running, forecast, "Folds")
+    tested = [(fold.test, ranks) for fold, (ranks, _) in zip(folds, done, strict=True)]
+    tested = [(weights, ranks) for weights, ranks in tested if ranks is not None]
+    outcomes = [(ranks is not None, is_finished) for ranks, is_finished in done]
+    counts = map(outcomes.count, [(False, False), (True, False), (False, True)])
+    if not tested:
+        return HeldOut(None, None, n_splits, len(folds), *counts)
+
+    # A row counts once, and is flagged by the share of the repeats that flagged it.
+    table, times = question.table, sum(weights * 1.0 for weights, _ in tested)
+    added = [
+        sum(weights * (ranks == rank) * 1.0 for weights, ranks in tested) / np.maximum(times, 1)
+        for rank in range(n_rules)
+    ]
+    rows = LabelledRows(
+        table.weights > 0,
+        np.minimum(times, abs(table.weights)) * float(table.target.unit),
+        not table.sampling.are_copies,
+        table.sampling.groups,
+    )
+    segments = rows.added_by_rank(added) if question.scope.top_k > 1 else None
+    return HeldOut(rows.report(added[0], question.metric), segments, n_splits, len(folds), *counts)
+
+
+def _flag_held_out_rows(
+    question: Question, n_rules: int, fold: Fold, deadline: Deadline
+) -> tuple[NDArray | None, bool]:
+    """For each row, the place of the first rule that flags it; and whether the search finished."""
+    table = question.table
+    result, is_finished = search_again(question, training_rows(table, fold), deadline, n_rules)
+    if result is None:
+        return None, is_finished
+    ranks = np.full(len(table.weights), n_rules)
+    for rank, feature in reversed(list(enumerate(result.features))):
+        ranks[feature.rule.evaluate(table.frame)] = rank
+    return ranks, is_finished

@@ -1,0 +1,60 @@
+"""Whether the data supports each condition of a rule: the test behind `penalty="auto"`."""
+
+import math
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..._kernels.bitsets import Integers
+from ..._results.confusion import Confusion
+from .columns import Chain
+from .features import bits_of, flagged_rows
+from .incumbents import Found
+from .sampling import Sampling
+
+# The best of M conditions on noise gains about log M, and a condition must do clearly better.
+_TIMES_LUCK = 1.6
+
+
+def is_supported(
+    rule: Found, chains: Sequence[Chain], weights: Integers, sampling: Sampling
+) -> bool:
+    """Whether each condition tells the labels apart in the rows whose answer it decides."""
+    price, flagged = _TIMES_LUCK * math.log(_n_different_conditions(chains)), flagged_rows(rule)
+
+    def gain_in(rows: NDArray[np.bool_] | bool) -> float:
+        return log_likelihood_gain(sampling.effective_counts(flagged, weights * rows))
+
+    # Each part of an XOR gets the credit for all of it, so the whole must pay for all its parts.
+    return gain_in(True) > rule.order * price and all(
+        sum(map(gain_in, _decided_by(rule, place))) > price for place in range(rule.order)
+    )
+
+
+def _decided_by(rule: Found, place: int) -> Iterator[NDArray[np.bool_]]:
+    """The rows that this condition flags by being true, and those that it flags by being false."""
+    bits, answers = bits_of(rule.picks), []
+    for value in (True, False):
+        bits[:, place] = value
+        answers.append(rule.member.checked_value(bits))
+    if_true, if_false = answers
+    return filter(np.any, (if_true & ~if_false, if_false & ~if_true))
+
+
+def log_likelihood_gain(counts: Confusion) -> float:
+    """How much likelier the labels are with a rate for each side of a rule, than with one rate."""
+    true, false, missed, rest = counts
+    apart = _log_likelihood(true, false) + _log_likelihood(missed, rest)
+    return apart - _log_likelihood(true + missed, false + rest)
+
+
+def _log_likelihood(*counts: float) -> float:
+    return sum(count * math.log(count / sum(counts)) for count in counts if count)
+
+
+def _n_different_conditions(chains: Sequence[Chain]) -> float:
+    """Neighbouring cuts flag nearly the same rows, so n of them count as log2(n)."""
+    return 2 * sum(
+        math.log2(chain.length + 1) if chain.operator == ">" else chain.length for chain in chains
+    )

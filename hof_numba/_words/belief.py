@@ -1,0 +1,200 @@
+"""What to believe of a rule: all that is to be said of an assessment, in sentences."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from .._logic.family.formula import Formula
+from .._results.assessment import FIRM, Assessment, Firmness
+from .._results.scope import LUCK
+from .._spelling import is_for_the_command, option, setting
+from .._text import counted, joined, value_text
+from . import wording
+from .account import OVER_THE_SEARCH, p_in_words
+from .sentences import literal_in_a_sentence, weights_count_as_rows
+
+_MOST_NAMED = 5  # columns in one warning
+
+
+@dataclass(frozen=True)
+class Belief:
+    """Each is a list of sentences, which may be empty."""
+
+    warnings: list[str]  # to be read before the rule
+    new_rows: list[str]
+    luck: list[str]
+    firmness: list[str]
+    segments: dict[int, str]  # by the rank of a later rule
+    other_families: list[str]
+    method: list[str]
+    cut_short: list[str]
+
+
+def belief_in(assessment: Assessment) -> Belief:
+    could_be_luck, on_luck = assessment.p_value > LUCK, [_luck(assessment)]
+    return Belief(
+        warnings=[*on_luck * could_be_luck, *_cautions(assessment)],
+        new_rows=list(_new_rows(assessment)),
+        luck=on_luck * (not could_be_luck),
+        firmness=[] if could_be_luck else list(_firmness(assessment)),
+        segments=dict(_segments(assessment)),
+        other_families=list(_other_families(assessment)),
+        method=list(_method(assessment)),
+        cut_short=_cut_short(assessment),
+    )
+
+
+def _in_words(formula: Formula) -> str:
+    return formula.written(literal_in_a_sentence if is_for_the_command() else wording.found_literal)
+
+
+def _luck(assessment: Assessment) -> str:
+    luck = assessment._checks.luck
+    source = f"from the same search on {counted(len(luck.scores), 'shuffle')} of the labels"
+    source = OVER_THE_SEARCH if luck.is_a_bound else source
+    figure = f"{p_in_words(luck.p_value, luck.is_a_bound)}, {source}"
+    if luck.p_value <= LUCK:
+        return f"Luck is an unlikely cause: {figure}."
+    if luck.is_cut_short or not len(luck.scores):
+        return "Luck alone could give such a rule, for all that could be tested."
+    return f"Luck alone could give such a rule: {figure}."
+
+
+def _cautions(assessment: Assessment) -> Iterator[str]:
+    cautions = assessment._checks.cautions
+    if leaks := cautions.leaks:
+        names = [repr(name) for name in leaks[:_MOST_NAMED]]
+        names += [f"{len(leaks) - _MOST_NAMED:,} more"] * (len(leaks) > _MOST_NAMED)
+        which = f"Column {names[0]}" if len(leaks) == 1 else f"Each of columns {joined(names)}"
+        yield f"{which} predicts all but perfectly by itself, which is likely a leak."
+        remedy = "list it in --ignore" if is_for_the_command() else "drop it"
+        yield f"If it follows from the outcome, or is known only afterwards, {remedy}."
+    for name in cautions.repeated_ids[:1]:
+        remedy = f"add --groups {name}" if is_for_the_command() else "pass it as groups"
+        yield f"Column {name!r} looks like an ID that repeats."
+        yield f"If its rows belong together, all of this is too hopeful: {remedy}."
+
+
+def _new_rows(assessment: Assessment) -> Iterator[str]:
+    result, checks = assessment.result, assessment._checks
+    if (report := checks.held_out.report) is None:
+        yield "It was not cross-validated, so there is no estimate for new rows."
+        return
+    metric, (score, low, high) = result.best._measurement.metric, report.loc["score"]
+    rows = "new rows" if checks.n_groups is None else "rows of new groups"
+    yield (
+        f"On {rows}, expect {wording.score_in_words(score, metric)} (95% interval: "
+        f"{metric.text(low)} to {metric.text(high)}), against {metric.text(result.baseline)} for a "
+        "constant answer."
+    )
+    if low <= result.baseline:
+        yield "That is no clear gain."
+    recall, precision = report.loc[["recall", "precision"], "value"]
+    if not math.isnan(precision):
+        yield (
+            f"Expect it to find {recall:.0%} of the positive rows, and {_percent(precision)} of "
+            f"those that it flags to be positive, against {_prevalence(assessment)} of all."
+        )
+    for name, least in result._scope.constraints.items():
+        figure = name.removeprefix("min_")
+        if not (value := report.at[figure, "value"]) >= least:
+            reached = "no row is flagged" if math.isnan(value) else f"{figure} is {value:.1%}"
+            yield f"{setting(name, least)} is not met on held-out rows, where {reached}."
+
+
+def _prevalence(assessment: Assessment) -> str:
+    return _percent(assessment.result.best._measurement.counts.prevalence())
+
+
+def _percent(share: float) -> str:
+    return f"{share:.1%}" if share < 0.1 else f"{share:.0%}"
+
+
+def _firmness(assessment: Assessment) -> Iterator[str]:
+    checks, best = assessment._checks, assessment.result.best
+    if not (n_done := checks.resampled.n_done):
+        return
+    rivals = dict(checks.rivals.without)
+    for firmness, column in zip(checks.resampled.conditions, best.columns, strict=True):
+        verdict = "Firm" if firmness.share >= FIRM else "Not firm"
+        chosen = f"{firmness.share:.0%} of {counted(n_done, 'resample')}"
+        yield f"{verdict}: {_in_words(firmness.literal)}, chosen in {chosen}{_cuts(firmness)}."
+        if firmness.share < FIRM and (rival := rivals.pop(column, None)):
+            score = best._measurement.metric.text(rival.score)
+            found = "" if rival.exact else " found in time"
+            yield (
+                f"Without {firmness.literal.atom.name}, the best rule{found} scores {score}: "
+                f"{_in_words(rival._uninverted)}."
+            )
+
+
+def _cuts(firmness: Firmness) -> str:
+    return f", with {cuts}" if (cuts := cuts_in_words(firmness)) else ""
+
+
+def cuts_in_words(firmness: Firmness) -> str:
+    low, high = map(_cut_text, (firmness.low, firmness.high))
+    return low and (f"the cut at {low}" if low == high else f"cuts from {low} to {high}")
+
+
+def _cut_text(cut: Any) -> str:
+    return "" if isinstance(cut, float) and math.isnan(cut) else value_text(cut)
+
+
+def _segments(assessment: Assessment) -> Iterator[tuple[int, str]]:
+    if (segments := assessment.segments) is None:
+        return
+    overall = _prevalence(assessment)
+    for rank in segments.index[1:]:
+        share, low, high = segments.loc[rank, ["added_precision", "added_low", "added_high"]]
+        if math.isnan(share):
+            yield (
+                rank,
+                f"In the folds, no rule {rank} added any held-out row, so do not rely on it.",
+            )
+        else:
+            figures = f"{_percent(share)} positive ({_percent(low)} to {_percent(high)})"
+            yield (
+                rank,
+                f"Held out, rule {rank} adds rows that are {figures}; the table is {overall}.",
+            )
+
+
+def _other_families(assessment: Assessment) -> Iterator[str]:
+    rivals, best = assessment._checks.rivals, assessment.result.best
+    for title, rival in rivals.of_family.items():
+        if rival is None:
+            why = "meets the constraints" if rivals.exact else "was found in time"
+            yield f"Best {title}: none {why}"
+            continue
+        score = best._measurement.metric.text(rival.score)
+        rule = "the same condition" if rival.rule == best.rule else _in_words(rival._uninverted)
+        yield f"Best {title}: {score}, {'proved' if rival.exact else 'NOT PROVED'}: {rule}"
+
+
+def _method(assessment: Assessment) -> Iterator[str]:
+    checks = assessment._checks
+    if (held_out := checks.held_out).report is not None:
+        folds = counted(held_out.n_folds - held_out.n_late, "fold")
+        yield f"The held-out figures are from {folds} of cross-validation, each searched anew."
+    if held_out.n_without_a_rule:
+        yield f"{held_out.n_without_a_rule} of the folds gave no rule, and are left out."
+    if checks.n_groups is not None:
+        yield f"The rows of each of the {checks.n_groups:,} groups were kept together."
+    if checks.cautions.has_copies:
+        yield weights_count_as_rows()
+
+
+def _cut_short(assessment: Assessment) -> list[str]:
+    held_out, luck, resampled, rivals, *_ = assessment._checks
+    parts = {
+        f"{held_out.n_late} of {held_out.n_folds} folds were not done": held_out.n_late,
+        f"{counted(held_out.n_cut_short, 'fold')} had an unfinished search": held_out.n_cut_short,
+        f"the shuffles stopped at {len(luck.scores)}": luck.is_cut_short,
+        f"the resamples stopped at {resampled.n_done}": resampled.n_done < resampled.n_planned,
+        "the rivals are not proved": not rivals.exact,
+    }
+    if not (missed := [words for words, is_so in parts.items() if is_so]):
+        return []
+    return [f"The checks were cut short: {joined(missed)}. Raise {option('time_limit')}."]

@@ -1,0 +1,117 @@
+"""An assessment in one picture."""
+
+import math
+import textwrap
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from .._results.assessment import FIRM, Assessment
+from .._results.scope import LUCK
+from .._text import counted, for_plot, shortened
+from .._words import wording
+from .._words.account import p_in_words
+from .._words.belief import cuts_in_words
+from ._style import axes_or_new, colour_of
+
+_GREY, _FAINT = "#777777", "#d9d9d9"
+_SEARCHED, _HELD_OUT, _LUCK = range(3)  # the heights of the upper rows
+_FIRST_CONDITION = 4.6  # its height, below the axis of scores
+
+
+def assessment(assessment: Assessment, *, ax: Axes | None = None) -> Axes:
+    """Draw a rule's score on searched and held-out rows, beside luck's; and how firm it is.
+
+    Parameters
+    ----------
+    assessment : Assessment
+        What `assess` returned.
+    ax : Axes, optional
+        Where to draw. By default a new figure is made.
+
+    Returns
+    -------
+    Axes
+        The axes that hold the title. Their two `child_axes` have the scores and the conditions.
+
+    Raises
+    ------
+    TypeError
+        If `assessment` is not from `assess`.
+
+    Examples
+    --------
+    >>> import hof_numba as hof
+    >>> X, y = hof.datasets.load("heart", named=True)
+    >>> ax = hof.plots.assessment(hof.assess(X, y, "or"))
+    """
+    if not isinstance(assessment, Assessment):
+        raise TypeError(f"assessment must come from assess, not be a {type(assessment).__name__}.")
+    best = assessment.result.best
+    height = _FIRST_CONDITION + best.order  # in rows
+    ax = axes_or_new(ax, 7.5, 1.4 + 0.45 * height)
+    ax.set_axis_off()
+    _draw_scores(ax.inset_axes((0, 1 - 3.3 / height, 1, 3.3 / height)), assessment)
+    _draw_firmness(ax.inset_axes((0, 0, 1, best.order / height)), assessment)
+    title = textwrap.fill(wording.rule_on_one_line(best), 64, break_on_hyphens=False)
+    title += "\n(the checks were cut short)" * (not assessment.exact)
+    ax.set_title(for_plot(title), loc="left", size="medium")
+    return ax
+
+
+def _as_percent(share: float, _: int) -> str:
+    return f"{100 * share:.6g}%"
+
+
+def _draw_scores(ax: Axes, assessment: Assessment) -> None:
+    result, luck = assessment.result, assessment._checks.luck
+    metric, colour = result.best._measurement.metric, colour_of(result.best._gate.family)
+    held_out, low, high = assessment.held_out.loc["score"]
+
+    def label(text: str, score: float, row: int) -> None:
+        ax.annotate(
+            text, (score, row), (0, 7), textcoords="offset points", ha="center", size="small"
+        )
+
+    ax.axvline(result.baseline, color=_GREY, linestyle=":")
+    ax.plot(result.best.score, _SEARCHED, "o", color=colour, markerfacecolor="white")
+    label(metric.text(result.best.score), result.best.score, _SEARCHED)
+    if not math.isnan(held_out):
+        ax.plot([low, high], [_HELD_OUT] * 2, color=colour, linewidth=2)
+        ax.plot(held_out, _HELD_OUT, "o", color=colour)
+        label(metric.text(held_out), held_out, _HELD_OUT)
+    if len(scores := luck.scores[np.isfinite(luck.scores)]):
+        heights = _LUCK + np.linspace(-0.25, 0.25, len(scores))
+        ax.plot(scores, heights, "o", color=_GREY, alpha=0.5, markersize=3.5, mew=0)
+        of_luck = f"searched, on {counted(len(luck.scores), 'shuffle')}"
+    else:
+        ax.barh(_LUCK, luck.ceiling - result.baseline, 0.4, result.baseline, color=_FAINT)
+        of_luck = "luck's reach, at most"
+    verdict = "could be luck" if luck.p_value > LUCK else p_in_words(luck.p_value, luck.is_a_bound)
+    of_held_out = "not cross-validated" if math.isnan(held_out) else "with its 95% interval"
+    ax.set_yticks(
+        range(3), ["searched rows", f"held-out rows\n{of_held_out}", f"{of_luck}\n{verdict}"]
+    )
+    ax.use_sticky_edges = False
+    ax.margins(x=0.07)
+    ax.set(ylim=(2.55, -0.75), xlabel=for_plot(f"{metric.name} (dotted: a constant answer)"))
+    if metric.is_share:
+        ax.xaxis.set_major_formatter(_as_percent)
+
+
+def _draw_firmness(ax: Axes, assessment: Assessment) -> None:
+    resampled, labels = assessment._checks.resampled, []
+    colour = colour_of(assessment.result.best._gate.family)
+    for row, each in enumerate(resampled.conditions):
+        lines = wording.found_literal(each.literal), cuts_in_words(each)
+        labels.append(for_plot("\n".join(shortened(line, 36) for line in lines if line)))
+        if resampled.n_done:
+            bar = ax.barh(
+                row, each.share, 0.55, color=colour, alpha=1 if each.share >= FIRM else 0.35
+            )
+            ax.bar_label(bar, [f"{each.share:.0%}"], padding=3, size="small")
+    ax.axvline(FIRM, color=_GREY, linestyle=":")
+    ax.set_yticks(range(len(labels)), labels)
+    chose = f"share of {counted(resampled.n_done, 'resample')} that chose the condition"
+    ax.set(xlim=(0, 1.09), ylim=(len(labels) - 0.5, -0.5), xlabel=f"{chose} (dotted: firm)")
+    ax.xaxis.set_major_formatter(_as_percent)

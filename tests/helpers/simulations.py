@@ -1,0 +1,158 @@
+"""Tables whose truth is known, and what the package claims of them.
+
+The tests try a few seeds of each. `tests/benchmarks/claims.py` tries many, for the manual.
+"""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+import hof_numba as hof
+
+ALL_FAMILIES = ["and", "or", "xor", "at_least"]
+QUIETLY = {"n_jobs": 1, "progress": False}
+ONLY_FOLDS = {"n_permutations": 0, "n_resamples": 0, **QUIETLY}
+
+
+class Planted(NamedTuple):
+    """Twelve normal columns, of which the first few decide how likely a row is to be positive."""
+
+    n_rows: int
+    n_true: int
+    chance: Callable  # of the columns
+    options: tuple = ()
+
+    def draw(self, rng, n_rows=None):
+        X = rng.normal(size=(n_rows or self.n_rows, 12))
+        return X, rng.random(len(X)) < self.chance(X.T)
+
+    def searched_by(self, family):
+        return self._replace(options=(*self.options, ("family", family)))
+
+
+def _noisy(is_inside, inside=0.7, outside=0.1):
+    return lambda v: np.where(is_inside(v), inside, outside)
+
+
+_BY_PRECISION = ("score", "precision"), ("min_coverage", 0.03)
+_ONE = Planted(200, 1, _noisy(lambda v: v[0] > 0.5, 0.66, 0.14))
+_RARE = Planted(1000, 1, _noisy(lambda v: v[0] > 0.5, 0.11, 0.023))
+_BY_F1 = Planted(500, 1, _noisy(lambda v: v[0] > 0.8, 0.5), (("score", "f1"),))
+
+
+def planted_for(family):
+    """The six cases of one family, by title."""
+
+    def two(v):
+        a, b = v[0] > 0, v[1] < 0.5
+        return {"and": a & b, "or": ~a | ~b, "xor": a ^ b}.get(family, ~a | ~b)
+
+    def three(v):
+        ticks = (v[0] > -0.5) * 1 + (v[1] < 0.5) + (v[2] > -0.3)
+        return {"and": ticks == 3, "or": ticks < 3, "xor": ticks % 2 == 1}.get(family, ticks > 1)
+
+    def nested(v):
+        return np.where(v[0] > 0.5, np.where(v[1] > 0.5, 0.9, 0.4), 0.1)
+
+    # A checklist of two is an AND or an OR, so its noisy case has three.
+    noisy = Planted(400, 3, _noisy(three)) if family == "at_least" else Planted(400, 2, _noisy(two))
+    cases = {"one": _ONE, "rare": _RARE, "by F1": _BY_F1, "several": noisy}
+    if family in ("and", "at_least"):
+        cases["by precision"] = Planted(3000, 2, nested, _BY_PRECISION)
+    cases["clean"] = Planted(150, 3, three)
+    return {title: case.searched_by(family) for title, case in cases.items()}
+
+
+def columns_found(case, seed, **options):
+    """Whether the winner uses a column of noise, and whether it has just the true ones."""
+    X, y = case.draw(np.random.default_rng(seed))
+    used = set(hof.find_rules(X, y, **dict(case.options), **options, **QUIETLY).best.columns)
+    return max(used) >= case.n_true, used == set(range(case.n_true))
+
+
+def lists_the_three_segments(seed, **options):
+    """Each is an AND of two columns of its own, 70% positive against 5% elsewhere."""
+    rng = np.random.default_rng(seed)
+    X = rng.normal(size=(3000, 12))
+    is_inside = ((X[:, 0:6:2] > [0.3, 0.5, 0.7]) & (X[:, 1:6:2] < -0.5)).any(axis=1)
+    y = rng.random(len(X)) < np.where(is_inside, 0.7, 0.05)
+    rules = hof.find_rules(X, y, top_k=8, **options, **QUIETLY).features
+    return sorted(rule.columns for rule in rules) == [(0, 1), (2, 3), (4, 5)]
+
+
+def _plain(rng, **options):
+    return rng.normal(size=(120, 6)), rng.permutation(120) < 42, options
+
+
+def _bits(rng):
+    return rng.random((300, 3)) < 0.5, rng.permutation(300) < 120, {}
+
+
+def _weighted(rng):
+    X, y, _ = _plain(rng)
+    return X, y, {"sample_weight": np.exp(rng.normal(size=len(y)) + X[:, 0] / 2) * (1 + 2 * y)}
+
+
+def _counts(rng):
+    cells = np.indices((3, 3, 2, 2)).reshape(4, -1).T
+    counts = rng.poisson(np.where(cells[:, 3], 6, 12))
+    return cells[:, :3], cells[:, 3], {"sample_weight": counts}
+
+
+def _visits(rng, sizes):
+    """Each patient has values of their own, from which their visits drift away."""
+    groups = np.repeat(np.arange(len(sizes)), sizes)
+    drift = np.vstack([rng.normal(0, 0.3, (size, 6)).cumsum(axis=0) for size in sizes])
+    return rng.normal(size=(len(sizes), 6))[groups] + drift, groups
+
+
+def _patients(rng):
+    is_ill = rng.permutation(40) < 15
+    X, groups = _visits(rng, 1 + rng.poisson(np.where(is_ill, 4, 2)))
+    return X, is_ill[groups], {"groups": groups}
+
+
+def _onsets(rng):
+    X, groups = _visits(rng, np.full(30, 5))
+    return X, np.tile(np.arange(5), 30) >= rng.integers(-2, 9, 30)[groups], {"groups": groups}
+
+
+def _sites(rng):
+    X, groups = _visits(rng, rng.integers(10, 30, 8))
+    return X, rng.random(len(X)) < rng.uniform(0.1, 0.7, 8)[groups], {"groups": groups}
+
+
+NOISE = {
+    "Six columns of numbers": _plain,
+    "The same, with all four families": lambda rng: _plain(rng, family=ALL_FAMILIES),
+    "Three yes/no columns": _bits,
+    "Skewed survey weights": _weighted,
+    "A table of counts": _counts,
+    "40 patients; the ill come more often": _patients,
+    "30 patients who fall ill at some visit": _onsets,
+    "8 sites with rates of their own": _sites,
+}
+
+
+def claims_on_noise(title, seed, **options):
+    """The p-value, the bound and the held-out score."""
+    X, y, own = NOISE[title](np.random.default_rng(seed))
+    found = hof.assess(X, y, n_resamples=0, random_state=seed, **own, **options, **QUIETLY)
+    return found.p_value, found.result.chance_bound, found.held_out.at["score", "value"]
+
+
+WEAK = Planted(200, 2, _noisy(lambda v: (v[0] > 0) & (v[1] < 0.5), 0.5, 0.2))
+
+
+def interval_holds(case, seed, n_visits=1):
+    """Whether the held-out interval holds the winner's score on 50,000 new rows."""
+    rng, options = np.random.default_rng(seed), dict(case.options)
+    X, y = case.draw(rng)
+    if n_visits > 1:
+        options["groups"] = groups = np.repeat(np.arange(len(y)), n_visits)
+        X, y = X[groups], y[groups]
+    found = hof.assess(X, y, random_state=seed, **options, **ONLY_FOLDS)
+    score = options.get("score", "balanced_accuracy")
+    truth = found.result.best.rule.measure(*case.draw(rng, 50_000), score=score).score
+    return found.held_out.at["score", "low"] <= truth <= found.held_out.at["score", "high"]
