@@ -7,7 +7,7 @@ import textwrap
 import warnings
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 import pandas as pd
 
@@ -101,6 +101,8 @@ def paragraph(text: str) -> str:
 class RuleTable(pd.DataFrame):
     """A DataFrame that is displayed whole, where pandas would cut rules short or hide columns."""
 
+    NOTE: ClassVar = "note"  # the key in `attrs` of some words to show below the table
+
     @property
     def _constructor(self) -> type:
         return RuleTable
@@ -109,7 +111,11 @@ class RuleTable(pd.DataFrame):
         width = max(_LINE_WIDTH, pd.get_option("display.width") or 0)
         whole = "display.max_colwidth", None, "display.max_columns", None, "display.width", width
         with pd.option_context(*whole):
-            return super().__repr__()
+            return "\n".join(filter(None, [super().__repr__(), paragraph(self._note)]))
+
+    @property
+    def _note(self) -> str:
+        return self.attrs.get(self.NOTE, "")
 
     def _repr_html_(self) -> str | None:
         with pd.option_context("display.max_colwidth", None):
@@ -125,4 +131,5 @@ class RuleTable(pd.DataFrame):
             style = ' style="min-width: 17em; text-align: left"' if is_text else ""
             return f"<td{style}>{cell[1]}"
 
-        return _without_mathjax(re.sub("<td>([^<]*)", widened, markup))
+        note = f"<p>{for_html(self._note)}</p>" * bool(self._note)
+        return _without_mathjax(re.sub("<td>([^<]*)", widened, markup)) + note

@@ -24,9 +24,15 @@ def recorded(title):
     return pytest.mark.parametrize(("programs", "name", "released"), cases)
 
 
+# Defaults that differ on purpose. Each has its upgrade step in CHANGELOG.md.
+NEW_DEFAULTS = {"penalty KEYWORD_ONLY = 0.005": "penalty KEYWORD_ONLY = 'auto'"}
+NEW_DEFAULTS_OF_FLAGS = {"hof-numba find --penalty": "'auto'"}
+
+
 @recorded("names")
 def test_names_parameters_and_defaults(programs, name, released):
     now = interface.parameters(objects_now()[name])
+    released = [NEW_DEFAULTS.get(parameter, parameter) for parameter in released]
     by_position = [parameter for parameter in released if "POSITIONAL" in parameter]
     assert now[: len(by_position)] == by_position
     assert set(released) <= set(now)
@@ -40,7 +46,8 @@ objects_now = functools.cache(lambda: dict(interface.public_objects()))
 def test_flags(programs, name, released):
     now = flags_now()[name]
     assert set(released["choices"] or ()) <= set(now["choices"] or released["choices"] or ())
-    assert (now["default"], now["nargs"]) == (released["default"], released["nargs"])
+    default = NEW_DEFAULTS_OF_FLAGS.get(name, released["default"])
+    assert (now["default"], now["nargs"]) == (default, released["nargs"])
     assert now["required"] <= released["required"]
 
 

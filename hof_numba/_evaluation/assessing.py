@@ -147,9 +147,7 @@ def assessment_of(question: Question, plan: Plan, deadline: Deadline) -> Assessm
 
     result = rules_for(question, deadline.share(1 / _SHARE_OF_THE_SEARCH if folds else 1))
     n_shares = 2 if needs_shuffles(result, len(shuffles)) else 1.5
-    held_out = hold_out(
-        question, len(result.features), folds, plan.n_splits, deadline.share(n_shares)
-    )
+    held_out = hold_out(question, result, folds, deadline.share(n_shares))
     luck = weigh_luck(question, result, shuffles, deadline.share(1.5))
     rivals = find_rivals(question, result.best, deadline.share(2 if resamples else 1))
     resampled = resample(question, result.best, resamples, deadline)

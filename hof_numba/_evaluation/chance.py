@@ -1,7 +1,6 @@
 """The permutation test: how often does the whole search do as well on shuffled labels?"""
 
 import math
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
@@ -11,7 +10,7 @@ from numpy.typing import NDArray
 
 from .._inputs import as_table, check_integer, rows_of
 from .._logic.family import Family, family_named
-from .._packing.rows import NotBitsError
+from .._packing.rows import holds_bits
 from .._packing.sample import Sample
 from .._packing.target import read_target
 from .._results.result import SearchResult
@@ -23,6 +22,7 @@ from .._search.bits.ranking import Ranking
 from .._search.bits.solver import literals_of, search_into, solve
 from .._search.running import Running
 from .._text import for_html
+from .._words.wording import ONLY_BITS
 from .auto_order import with_order
 from .repeats import Shuffle, forecast_of, repeat, seeds
 
@@ -68,6 +68,7 @@ class PermutationResult:
     n_permutations: int
     max_order: int
     exact: bool
+    _note: str = ""
 
     def _summary(self) -> str:
         reached = round(self.p_value * (1 + self.n_permutations)) - 1
@@ -82,10 +83,11 @@ class PermutationResult:
         return text
 
     def __repr__(self) -> str:
-        return f"{self.observed!r}\n{self._summary()}"
+        return f"{self.observed!r}\n{self._summary()}\n{self._note}".rstrip()
 
     def _repr_html_(self) -> str:
-        return f"{self.observed._repr_html_()}<p><b>{for_html(self._summary())}</b></p>"
+        summary = f"<p><b>{for_html(self._summary())}</b> {for_html(self._note)}</p>"
+        return self.observed._repr_html_() + summary
 
 
 @interruptible
@@ -104,7 +106,8 @@ def permutation_test(
 ) -> PermutationResult:
     """Test the best rule against chance, allowing for all the rules that were tried.
 
-    The whole search is repeated on shuffled labels. A row's weight is shuffled with its label.
+    The whole search is repeated on shuffled labels. A row's weight is shuffled with its label. It
+    is the search of bits; to test `find_rules`, use `assess`.
 
     Parameters
     ----------
@@ -147,6 +150,7 @@ def permutation_test(
 
     See Also
     --------
+    assess : The test of `find_rules`, over every cut.
     hof_numba.plots.null_distribution : The result as a picture.
 
     Examples
@@ -187,6 +191,7 @@ def permutation_test(
         n_permutations=n_permutations,
         max_order=min(settings.max_order or real.n_columns, real.n_columns),
         exact=observed.exact and bool(is_decided.all()),
+        _note=ONLY_BITS * shuffler.is_raw,
     )
 
 
@@ -216,10 +221,10 @@ class _Shuffler:
         table = as_table(X)
         target = read_target(rows_of(X, table), y, **options.weighting)
         self._fresh_bits: ShuffleBits | None = None
-        if binarizer is None:
-            with suppress(NotBitsError):
-                self.real = Sample.of(table, target)
-                return
+        self.is_raw = not holds_bits(table)
+        if binarizer is None and not self.is_raw:
+            self.real = Sample.of(table, target)
+            return
         from . import fresh_bits  # which loads scikit-learn
 
         self._fresh_bits = fresh_bits.ShuffleBits(binarizer, table, target)

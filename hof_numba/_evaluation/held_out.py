@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from .._inputs import as_table, check_integer, rows_of
 from .._logic.family import DEFAULT_NAMES, MAJORITY, SINGLE, Family, families_named
+from .._packing.rows import holds_bits
 from .._packing.sample import Sample
 from .._packing.target import Target, read_target
 from .._results.comparison import Comparison, row_names, with_metric
@@ -21,7 +22,7 @@ from .._search.bits.verbs import compare_sample
 from .._search.running import Running
 from .._text import RuleTable
 from .._words.frames import comparison_frame
-from .._words.wording import NOT_SEARCHED
+from .._words.wording import NOT_SEARCHED, ONLY_BITS
 from .auto_order import with_order
 from .repeats import Fold, Folds, forecast_of, repeat
 
@@ -47,7 +48,8 @@ def cross_validate(
     """Measure how the best rule of each family does on rows that it was not searched on.
 
     In each of the repeated stratified folds, the cuts, any imputation and the search see the
-    training rows alone. Weights apply to both accuracies, and to the cuts.
+    training rows alone. Weights apply to both accuracies, and to the cuts. This is the search of
+    bits; to cross-validate `find_rules`, use `assess`.
 
     Parameters
     ----------
@@ -94,6 +96,7 @@ def cross_validate(
 
     See Also
     --------
+    assess : The test of `find_rules`, over every cut.
     hof_numba.plots.folds : The result as a picture.
 
     Examples
@@ -133,8 +136,10 @@ def cross_validate(
         rows.assign(repeat=number // n_splits, fold=number % n_splits)
         for number, rows in enumerate(done)
     ]
-    result = pd.concat(numbered, ignore_index=True)[["repeat", "fold", *done[0].columns]]
-    return with_metric(RuleTable(result), ACCURACY_UNDER[whole.class_weights])
+    result = RuleTable(pd.concat(numbered, ignore_index=True)[["repeat", "fold", *done[0].columns]])
+    if not holds_bits(table):
+        result.attrs[RuleTable.NOTE] = ONLY_BITS
+    return with_metric(result, ACCURACY_UNDER[whole.class_weights])
 
 
 @dataclass(eq=False)

@@ -4,15 +4,21 @@ from collections.abc import Sequence
 from functools import partial
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
 from .._results.assessment import HeldOut
+from .._results.confusion import Confusion
 from .._results.report import LabelledRows
+from .._results.result import SearchResult
 from .._runtime.clock import Deadline
 from .._search.cuts.question import Question
 from .._search.cuts.table import RawTable
 from .repeats import Fold, Folds, forecast_of, repeat
 from .searching_again import search_again, training_rows
+
+# The folds train on each other's rows, so their errors vary more than independent ones would.
+_FOLDS_OVERLAP = 1.15
 
 
 def folds_of(table: RawTable) -> Folds:
@@ -21,9 +27,10 @@ def folds_of(table: RawTable) -> Folds:
 
 
 def hold_out(
-    question: Question, n_rules: int, folds: Sequence[Fold], n_splits: int, deadline: Deadline
+    question: Question, result: SearchResult, folds: Sequence[Fold], deadline: Deadline
 ) -> HeldOut:
-    """`n_rules` is the length of the list that all the rows gave."""
+    """`result` is what all the rows gave."""
+    n_rules = len(result.features)
     flag = partial(_flag_held_out_rows, question.as_one_of_many(), n_rules)
     with forecast_of("cross-validation", "the number of folds", deadline) as forecast:
         done = repeat(flag, folds, question.running, forecast, "Folds")
@@ -32,7 +39,7 @@ def hold_out(
     outcomes = [(ranks is not None, is_finished) for ranks, is_finished in done]
     counts = map(outcomes.count, [(False, False), (True, False), (False, True)])
     if not tested:
-        return HeldOut(None, None, n_splits, len(folds), *counts)
+        return HeldOut(None, None, len(folds), *counts)
 
     # A row counts once, and is flagged by the share of the repeats that flagged it.
     table, times = question.table, sum(weights * 1.0 for weights, _ in tested)
@@ -47,7 +54,25 @@ def hold_out(
         table.sampling.groups,
     )
     segments = rows.added_by_rank(added) if question.scope.top_k > 1 else None
-    return HeldOut(rows.report(added[0], question.metric), segments, n_splits, len(folds), *counts)
+    searched = rows.report(result.best.rule.evaluate(table.frame), question.metric)["value"]
+    report = _for_the_winner(rows.report(added[0], question.metric), searched, question)
+    return HeldOut(report, segments, len(folds), *counts)
+
+
+def _for_the_winner(report: pd.DataFrame, searched: pd.Series, question: Question) -> pd.DataFrame:
+    """The report with wider intervals. The folds' rules are not the winner, and the further a
+    figure lies from the winner's on the searched rows, the less they tell of it."""
+    value, whole = report["value"], question.objective(question.table.weights)
+    gap = (searched - value).fillna(0)
+    limits = pd.DataFrame({"low": 0.0, "high": 1.0}, report.index)
+    limits.loc[list(Confusion._fields), "high"] = value[list(Confusion._fields)].sum()
+    limits.loc[["lift", "rows"], "high"] = np.inf
+    limits.loc["score"] = whole.score([0, whole.positive], [whole.negative, 0])
+    low, high = (np.hypot(_FOLDS_OVERLAP * (report[end] - value), gap) for end in ("low", "high"))
+    return report.assign(
+        low=(value - low).clip(lower=np.fmin(limits["low"], report["low"])),
+        high=(value + high).clip(upper=np.fmax(limits["high"], report["high"])),
+    )
 
 
 def _flag_held_out_rows(

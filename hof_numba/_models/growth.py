@@ -16,9 +16,11 @@ from .._results.measurement import Proof
 from .._runtime.clock import Deadline
 from .._runtime.forecast import Forecast
 from .._runtime.progress import with_progress
+from .beyond_luck import supported
 from .candidates import RuleFinder
 from .losses import Fit, Floats
 
+_ROWS_FOR_A_FLAWLESS_RULE = 4  # with fewer, a sum of rules can recall any labels
 _ADVICE = (
     "It ends sooner if no further rule pays. Lower max_order or n_rules, or set shortlist or "
     "time_limit."
@@ -49,6 +51,7 @@ class Growth:
         self.bits = np.asfortranarray(bits)  # rules read whole columns
         self.row_weights, self.refit, self.finder = weights, refit, finder
         self._set_rules([])
+        self._outcomes = self.fit.residuals > 0  # each class, or a quantity above its mean
 
     def _set_rules(self, rules: list[Feature]) -> None:
         self.rules, self.design = rules, design_matrix(rules, self.bits)
@@ -71,6 +74,15 @@ class Growth:
         steps = with_progress(range(2 * n_rules), "Steps, at most", progress)
         with closing(steps), Forecast("fit", _ADVICE, self.finder.deadline) as forecast:
             self._take_steps(forecast.timing(steps, n_rules), n_rules)
+
+    def drop_what_could_be_luck(self, n_sure: int, weights: Floats) -> None:
+        """Keep at least the first `n_sure` rules. `weights` are without class weights."""
+        if self.fit.is_flawless and len(self.rules) <= weights.sum() / _ROWS_FOR_A_FLAWLESS_RULE:
+            return
+        log_choices = list(map(self.finder.log_choices, self.rules))
+        kept = supported(self.design[:, 1:], log_choices, self._outcomes, weights)
+        if len(kept) < len(self.rules):
+            self._set_rules([self.rules[place] for place in kept] or self.rules[:n_sure])
 
     def _take_steps(self, steps: Iterable, n_rules: int) -> None:
         deadline, tried = self.finder.deadline, set[tuple]()

@@ -27,6 +27,7 @@ class Fit:
     curvatures: Floats  # the second derivative of each row's loss
     ridge: float
     noise: float  # the variance that makes squared error a log-likelihood; 0 for a perfect fit
+    is_flawless: bool  # whether it makes no mistake on these rows
 
 
 def probabilities(scores: Floats) -> Floats:
@@ -45,7 +46,8 @@ def fit_classes(design: Floats, codes: NDArray, row_weights: Floats) -> Fit:
     else:
         weights, ridge = _weights_and_ridge(*_merge_equal_rows(design, codes, row_weights))
     p = probabilities(design @ weights)[:, outputs]
-    return Fit(weights, truth[:, outputs] - p, p * (1 - p), ridge, 1.0)
+    residuals = truth[:, outputs] - p
+    return Fit(weights, residuals, p * (1 - p), ridge, 1.0, bool(abs(residuals).max() < 0.5))
 
 
 def _merge_equal_rows(
@@ -99,4 +101,6 @@ def fit_quantity(design: Floats, y: Floats, row_weights: Floats) -> Fit:
     weights[0] += mean
     spread = np.average((y - mean) ** 2, weights=row_weights)
     noise = max(np.average(residuals[:, 0] ** 2, weights=row_weights), 1e-16 * spread, 1e-300)
-    return Fit(weights, residuals, np.ones_like(residuals), 1e-6, noise)
+    return Fit(
+        weights, residuals, np.ones_like(residuals), 1e-6, noise, bool(noise <= 1e-12 * spread)
+    )

@@ -45,6 +45,7 @@ def _class_factors(class_weight: Any, labels: list[Any], totals: NDArray) -> Flo
 
 class RuleModel(TableEstimator):
     shortlist: int | str | None = "auto"  # released as an attribute of the class too
+    _n_sure_rules = 0  # that are kept even on noise
 
     def __init__(
         self,
@@ -92,7 +93,7 @@ class RuleModel(TableEstimator):
         labels = [plain(label) for label in classes]
         factors = _class_factors(class_weight, labels, np.bincount(codes, weights))
         self._grow(
-            table, codes, weights * factors[codes], partial(fit_classes, codes=codes), outputs
+            table, codes, weights, factors[codes], partial(fit_classes, codes=codes), outputs
         )
 
         name = plain(read_y(y, rows).name)
@@ -109,7 +110,7 @@ class RuleModel(TableEstimator):
         given = read_y(y, rows)
         values = as_floats(given.to_frame("y"))[weights > 0, 0]
         table, weights = table[weights > 0], weights[weights > 0]
-        self._grow(table, values, weights, partial(fit_quantity, y=values), ["weight"])
+        self._grow(table, values, weights, 1.0, partial(fit_quantity, y=values), ["weight"])
         sides = Classes(plain(given.name), "higher", "lower")
         is_higher = values > np.average(values, weights=weights)
         self._note_features(table, weights, [(sides, is_higher)] * len(self._rules))
@@ -155,7 +156,13 @@ class RuleModel(TableEstimator):
         return self._features
 
     def _grow(
-        self, table: Any, y: NDArray, weights: Floats, refit: Callable[..., Fit], outputs: list[str]
+        self,
+        table: Any,
+        y: NDArray,
+        seen: Floats,
+        class_weights: Floats | float,
+        refit: Callable[..., Fit],
+        outputs: list[str],
     ) -> None:
         """Fit the binarizer and rules. Weights must be above 0. `outputs` names weight columns."""
         families = families_named(self.families)
@@ -167,6 +174,7 @@ class RuleModel(TableEstimator):
         deadline = running.deadline()
 
         # Weights count rows; if they are fractions of one, only their ratios can be meant.
+        weights = seen * class_weights
         weights = weights / min(1.0, weights.mean())
         binarizer = _default_binarizer() if self.binarizer is None else clone(self.binarizer)
         self.binarizer_ = binarizer.fit(table, y, **weights_for(binarizer, weights))
@@ -177,6 +185,7 @@ class RuleModel(TableEstimator):
         growth = Growth(bits, weights, partial(refit, row_weights=weights), finder)
         if names:
             growth.grow(n_rules, self.progress)
+            growth.drop_what_could_be_luck(self._n_sure_rules, seen / min(1.0, seen.mean()))
         self._rules, self._weights = growth.rules, growth.fit.weights
         self.intercept_ = self._weights[0] if len(outputs) > 1 else self._weights[0, 0]
         rules = {

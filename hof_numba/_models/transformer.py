@@ -68,6 +68,8 @@ class HighOrderFeatures(TransformerMixin, RuleModel):
     1.0
     """
 
+    _n_sure_rules = 1  # the next step of a pipeline needs a column
+
     @interruptible
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Pick the rules.

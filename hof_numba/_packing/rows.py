@@ -54,6 +54,14 @@ def as_bits(table: Any) -> NDArray[np.bool_]:
     return unpack_rows(pack_rows(table), table.shape[1])
 
 
+def holds_bits(table: Any) -> bool:
+    try:
+        pack_rows(table)
+    except NotBitsError:
+        return False
+    return True
+
+
 def transposed(lines: Words, picks: Integers, n_bits: int) -> Words:
     """Line j of the result holds bit j of each picked line. A pick of -1 gives 0."""
     out = aligned_empty((n_bits, len(picks) // 64), np.uint64)

@@ -20,7 +20,6 @@ class HeldOut(NamedTuple):
 
     report: pd.DataFrame | None  # None if no fold gave a rule
     segments: pd.DataFrame | None
-    n_splits: int
     n_folds: int  # in all the repeats
     n_late: int  # folds for which no time was left
     n_cut_short: int
@@ -91,7 +90,8 @@ class Assessment(Displayed):
     held_out : DataFrame
         The table of `Feature.report` with a further row, `score`, from folds in which the family,
         the length and the cuts are all chosen again. The intervals count each row once, however
-        many repeats there are. Its figures are NaN if no fold gave a rule.
+        many repeats there are, and allow for the folds' rules being other than the winner. Its
+        figures are NaN if no fold gave a rule.
     p_value : float
         How often the whole search does as well on shuffled labels; or `result.chance_bound`, if
         that is lower.

@@ -17,6 +17,10 @@ from .._results.score import ACCURACY, Score
 from .._text import for_html
 
 NOT_SEARCHED = "not searched: time ran out"
+ONLY_BITS = (
+    "This tests the search of bits, for which each raw column was cut by itself, so it can miss "
+    "columns that matter only together. To test find_rules, over every cut, use hof_numba.assess."
+)
 EDITED = "edited since it was stored"
 
 

@@ -59,7 +59,7 @@ def assessment(assessment: Assessment, *, ax: Axes | None = None) -> Axes:
     return ax
 
 
-def _as_percent(share: float, _: int) -> str:
+def _as_percent(share: float, _: float) -> str:
     return f"{100 * share:.6g}%"
 
 

@@ -17,7 +17,7 @@ import hof_numba as hof
 CHECKS = {"GL06", "GL07", "GL08", "SS01", "SS03", "SS06"}
 CHECKS |= {"PR01", "PR02", "PR03", "PR04", "PR07", "PR10", "RT01", "RT03"}
 MADE_BY_THE_PACKAGE = {"Feature", "Rule", "SearchResult", "Frontier", "PermutationResult"}
-MADE_BY_THE_PACKAGE |= {"paper.Reproduction"}
+MADE_BY_THE_PACKAGE |= {"Assessment", "paper.Reproduction"}
 
 # A field has no docstring of its own, and is described in its class's.
 DOCUMENTED = {

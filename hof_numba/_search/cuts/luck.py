@@ -70,7 +70,8 @@ def luck_ceiling(question: Question, winner: Feature) -> float:
     for false_share in shares[::10] ** 2:
         end = bisect_left(shares, True, key=partial(is_beyond_luck, false_share=false_share))
         true, false = shares[max(0, end - 1)] * objective.positive, false_share * objective.negative
-        scores += objective.score(true, false).tolist() * objective.allows(true, false)
+        if objective.allows(true, false):
+            scores.append(objective.score(true, false).item())
     return max(scores)
 
 
