@@ -20,7 +20,7 @@ test test-quick test-lowest test-newest: export OMP_WAIT_POLICY := passive
 test-quick: export PYTHONDONTWRITEBYTECODE :=
 
 .PHONY: figures extended lab test test-quick test-lowest test-newest test-browser lint bench \
-	notebooks docs install-newest
+	claims notebooks docs install-newest
 
 figures: .venv/has-paper  ## recompute the tables and figures in figures/
 	$(BIN)/hof-numba paper --out figures
@@ -66,6 +66,9 @@ lint: .venv/has-lint
 bench: .venv/has-paper .venv/has-test .venv/has-dask .venv/has-notebooks \
 		.venv/peers .venv/old-numpy-peers .venv/old-numba-peers
 	$(BIN)/python tests/benchmarks/run.py
+
+claims: .venv/has-paper  ## how often the p-values and intervals hold; about half an hour
+	OPENBLAS_NUM_THREADS=1 $(BIN)/python tests/benchmarks/claims.py
 
 notebooks: figures .venv/has-notebooks  ## run the lessons again, and keep their outputs
 	HOF_NUMBA_STILL_PICTURES=1 $(BIN)/jupyter nbconvert --to notebook --execute --inplace \

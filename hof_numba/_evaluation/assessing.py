@@ -89,14 +89,14 @@ def assess(
 
     Examples
     --------
-    >>> import numpy as np
     >>> import hof_numba as hof
-    >>> rng = np.random.default_rng(0)
-    >>> X, coin = rng.normal(size=(100, 5)), rng.random(100) < 0.5
-    >>> hof.assess(X, coin).p_value > 0.05
-    True
-    >>> hof.assess(X, coin | (X[:, 2] > 0)).stability.index[0].item()
-    2
+    >>> X, y = hof.datasets.load("heart", named=True)
+    >>> real = hof.assess(X, y, "or", max_order=2)
+    >>> real.held_out.loc["score"].round(2).tolist()
+    [0.73, 0.64, 0.81]
+    >>> shuffled = y.sample(frac=1, random_state=0).to_numpy()
+    >>> real.p_value < 0.001, hof.assess(X, shuffled, "or", max_order=2).p_value < 0.05
+    (True, False)
     """
     plan = Plan(
         check_integer("n_splits", n_splits, least=2),

@@ -188,6 +188,7 @@ class RuleClassifier(ClassifierMixin, TableEstimator):
         """
         rows = rows_of(X, self._first_table(X))
         labels = read_y(y, rows)
+        labels = labels.set_axis(X.index) if isinstance(X, pd.DataFrame) else labels
         weights = None if sample_weight is None else as_weights(sample_weight, rows)
         _, classes = read_classes(labels, rows, slice(None) if weights is None else weights > 0)
         if len(classes) > 2:
@@ -195,7 +196,6 @@ class RuleClassifier(ClassifierMixin, TableEstimator):
                 f"Only binary classification is supported, but y has {listed(classes)}. To set "
                 "one class against the rest, pass y == that class, or use OneVsRestClassifier."
             )
-        labels = labels.set_axis(X.index) if isinstance(X, pd.DataFrame) else labels
         self.result_ = find_rules(X, labels, sample_weight=weights, **self.get_params())
         self.rule_, self.classes_ = self.result_.best, classes
         return self

@@ -118,13 +118,13 @@ class SearchResult(Displayed):
         Examples
         --------
         >>> import hof_numba as hof
-        >>> X, y = hof.datasets.load("german")
-        >>> segments = hof.find_rules(X[:700], y[:700], positive="bad", score="f1", top_k=2)
-        >>> segments.report(X[700:], y[700:])[["precision", "added_precision"]].round(2)
+        >>> X, y = hof.datasets.load("adult")
+        >>> segments = hof.find_rules(X[:5000], y[:5000], score="f1", top_k=2)
+        >>> segments.report(X[5000:], y[5000:])[["precision", "added_precision"]].round(2)
               precision  added_precision
         rank
-        1          0.50             0.50
-        2          0.39             0.24
+        1          0.52             0.52
+        2          0.57             0.29
         """
         table = as_table(X)
         flagged, rows = [each.rule.evaluate(table) for each in self.features], rows_of(X, table)

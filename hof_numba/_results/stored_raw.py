@@ -20,21 +20,23 @@ from .score import SCORES, Score
 def search_to_dict(scope: Scope, metric: Score) -> dict[str, Any]:
     # Of a user's own score, only the name is kept.
     names = [name for name, known in SCORES.items() if known == metric]
+    options = vars(scope) | {"families": [family.name for family in scope.families]}
+    is_usual = {"families": len(scope.families) == 1, "top_k": scope.top_k == 1}
     return {
         "score": names[0] if names else {"function": metric.name},
-        "scope": vars(scope) | {"families": [family.name for family in scope.families]},
+        "scope": {key: value for key, value in options.items() if not is_usual.get(key)},
     }
 
 
 def feature_to_dict(feature: Feature) -> dict[str, Any]:
-    added = feature._measurement.added
+    added, bound = feature._measurement.added, feature._measurement.chance_bound
     return {
         "conditions": [
             condition_to_dict(t.condition, t.source.about) for t, _ in feature._literals
         ],
         "score": encode_figure(feature.score),
         "added": added and list(added),
-        "chance_bound": feature._measurement.chance_bound,
+        **({} if bound is None else {"chance_bound": bound}),
     }
 
 
@@ -72,13 +74,12 @@ def _whole(feature: Feature, item: Fields, metric: Score) -> Feature:
         counts = item.items("added")
         added = counts.number(0, 0, math.inf), counts.number(1, 0, math.inf)
     literals = tuple(map(_literal, parts, feature._literals))
-    has_bound = "chance_bound" in item.keys and not item.is_null("chance_bound")
     measurement = replace(
         feature._measurement,
         metric=metric,
         score=_score(item, "score"),
         added=added,
-        chance_bound=item.number("chance_bound", 0, 1) if has_bound else None,
+        chance_bound=item.number("chance_bound", 0, 1) if "chance_bound" in item.keys else None,
     )
     return Feature(Rule(feature._gate._replace(parts=literals)), measurement, feature._proof)
 

@@ -49,7 +49,7 @@ class Account:
 
     @property
     def above(self) -> list[str]:
-        return [text for text in (self.doubt, self.verdict, self.headline) if text]
+        return [text for text in (f"{self.verdict} {self.doubt}".strip(), self.headline) if text]
 
     @property
     def below(self) -> list[str]:
@@ -99,8 +99,9 @@ def _of_a_covering(result: CoveringResult) -> Account:
     best, scope, is_a_list = result.best, result._scope, len(result.features) > 1
     metric, verdict = best._measurement.metric, ""
     if not is_above(result._merit, result.baseline):
-        supported = " that the data supports" * scope.needs_evidence
-        verdict = wording.none_beats("a constant answer", scope.title + supported, best.exact)
+        kind = scope.title if len(scope.families) == 1 else "rule"
+        verdict = wording.none_beats("a constant answer", kind, best.exact)
+        verdict += " with conditions that the data supports" * scope.needs_evidence
         verdict += " by more than its penalty." if scope.cost else "."
         verdict = f"{verdict} {_how_to_beat_a_constant(metric)}".rstrip()
     advice = f"Precision alone favours tiny rules. For a larger one, set {option('min_coverage')}."

@@ -85,16 +85,15 @@ def _new_rows(assessment: Assessment) -> Iterator[str]:
     rows = "new rows" if checks.n_groups is None else "rows of new groups"
     yield (
         f"On {rows}, expect {wording.score_in_words(score, metric)} (95% interval: "
-        f"{metric.text(low)} to {metric.text(high)}), against {metric.text(result.baseline)} for a "
-        "constant answer."
+        f"{metric.text(low)} to {metric.text(high)})."
     )
-    if low <= result.baseline:
-        yield "That is no clear gain."
     recall, precision = report.loc[["recall", "precision"], "value"]
-    if not math.isnan(precision):
+    if low <= result.baseline:
+        yield f"That is no clear gain on a constant answer's {metric.text(result.baseline)}."
+    elif not math.isnan(precision):
         yield (
-            f"Expect it to find {recall:.0%} of the positive rows, and {_percent(precision)} of "
-            f"those that it flags to be positive, against {_prevalence(assessment)} of all."
+            f"It should find {recall:.0%} of the positive rows, with a precision of "
+            f"{_percent(precision)}; {_prevalence(assessment)} of all rows are positive."
         )
     for name, least in result._scope.constraints.items():
         figure = name.removeprefix("min_")

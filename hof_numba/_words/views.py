@@ -103,7 +103,7 @@ def _assessed(
         return [escape(sentence) for sentence in sentences if sentence]
 
     parts = [
-        lines(*belief.warnings, account.verdict),
+        lines(account.verdict, *belief.warnings),
         [write(result.best, "The rule: "), *lines(searched, *belief.new_rows, *belief.luck)],
         lines(*belief.firmness),
     ]

@@ -7,8 +7,6 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from sklearn.metrics import balanced_accuracy_score
-from sklearn.model_selection import StratifiedKFold, cross_val_predict
 
 import hof_numba as hof
 from hof_numba._cli import main
@@ -48,14 +46,30 @@ def test_the_winner_in_words_beside_its_cross_validation(run, people):
     assert (status, err) == (0, "")
     assert "Best rule: an OR, proved" in out
     assert "- age is above 60\n    - ward is 01\n" in out
-    assert re.findall(r"^Best (\w+): .*cross-validated .* proved", out, re.M) == ["AND", "XOR"]
-    X, y = people.drop(columns="state"), people["state"]
-    folds = StratifiedKFold(5, shuffle=True, random_state=0)
-    held_out = balanced_accuracy_score(
-        y, cross_val_predict(hof.RuleClassifier("or"), X, y, cv=folds)
+    assert re.findall(r"^Best (\w+): \S+%, proved", out, re.M) == ["AND", "XOR"]
+    found = hof.assess(people.drop(columns="state"), people["state"], ["and", "or", "xor"])
+    figures = found.result.best.score, *found.held_out.loc["score"]
+    assert re.search(r"accuracy +{:.1%} +{:.1%} +{:.1%} to {:.1%}\n".format(*figures), out)
+    assert "Firm: age is above 60, chosen in 100% of 50 resamples" in out
+
+
+def test_groups_are_kept_together_and_are_not_searched(run, people):
+    visits = people.assign(patient=[f"P{n}" for n in range(200)]).iloc[np.arange(260) % 200]
+    visits.to_csv("people.csv", index=False)
+    for flags in ("--groups Patient", "--groups patient --ignore patient"):
+        status, out, err = run(f"{FIND} {flags} --family or --max-order 1")
+        assert (status, err) == (0, "")
+        assert re.search(r"3\sother\scolumns.*each\sof\sthe\s200\sgroups", out, re.S)
+
+
+def test_a_commoner_class_that_was_not_named_is_pointed_out_first(run, people):
+    people.assign(state=np.where(people["age"] > 70, "a bad one", "good")).to_csv(
+        "people.csv", index=False
     )
-    searched = hof.find_rules(X, y, "or").best.score
-    assert re.search(rf"balanced accuracy +{searched:.1%} +{held_out:.1%}\n", out)
+    said = " ".join(run(f"{FIND} --folds 0")[1].split())
+    assert said.startswith("The rule flags the commoner class: state is good in ")
+    assert "add --positive 'a bad one'." in said
+    assert "commoner" not in run(f"{FIND} --folds 0 --positive good")[1]
 
 
 def test_a_checklist_is_found_saved_and_applied(run, people):
@@ -75,7 +89,7 @@ def test_the_simplest_wins_among_equals(run, people):
     out = run(f"{FIND} --penalty 0 --folds 0")[1]
     assert "Best rule: a single condition, proved" in out
     assert out.count("proved: the same condition") == 2
-    assert "ross-validat" not in out
+    assert "It was not cross-validated" in out
 
 
 def test_flags_are_the_options_of_find_rules(run, people):
@@ -157,8 +171,10 @@ def test_apply_reads_a_stored_rule_on_bits(run):
     [
         (f"{FIND} --save ./people.csv", "would write over the table"),
         (f"{FIND} --min-recall 90", "--min-recall is a share"),
-        (f"{FIND} --min-recall 1 --min-precision 1 --save new.json", "No OR or XOR was found"),
+        (f"{FIND} --min-recall 1 --min-precision 1 --save new.json", "No AND, OR or XOR of up to"),
         (f"{FIND} --family nand", "--family must be one of"),
+        (f"{FIND} --groups state", "is the target"),
+        (f"{FIND} --groups patient", "There is no column 'patient'"),
         (f"{FIND} --folds 1", "--folds must be at least 2"),
         ("apply rules.json people.csv --out people.csv", "would write over an input"),
         ("apply rules.json people.csv --out rules.json", "would write over an input"),

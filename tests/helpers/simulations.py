@@ -7,6 +7,8 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
+from sklearn.metrics import balanced_accuracy_score
+from sklearn.model_selection import RepeatedStratifiedKFold
 
 import hof_numba as hof
 
@@ -42,24 +44,25 @@ _BY_F1 = Planted(500, 1, _noisy(lambda v: v[0] > 0.8, 0.5), (("score", "f1"),))
 
 
 def planted_for(family):
-    """The six cases of one family, by title."""
+    """The cases of one family, by title."""
 
     def two(v):
         a, b = v[0] > 0, v[1] < 0.5
-        return {"and": a & b, "or": ~a | ~b, "xor": a ^ b}.get(family, ~a | ~b)
+        return {"and": a & b, "or": ~a | ~b, "xor": a ^ b}[family]
 
     def three(v):
         ticks = (v[0] > -0.5) * 1 + (v[1] < 0.5) + (v[2] > -0.3)
         return {"and": ticks == 3, "or": ticks < 3, "xor": ticks % 2 == 1}.get(family, ticks > 1)
 
     def nested(v):
+        if family in ("or", "xor"):  # two tails, of which neither covers 3% by itself
+            return np.where((v[0] > 2) | (v[1] > 2), 0.9, np.where(v[0] > 0.5, 0.4, 0.1))
         return np.where(v[0] > 0.5, np.where(v[1] > 0.5, 0.9, 0.4), 0.1)
 
     # A checklist of two is an AND or an OR, so its noisy case has three.
     noisy = Planted(400, 3, _noisy(three)) if family == "at_least" else Planted(400, 2, _noisy(two))
     cases = {"one": _ONE, "rare": _RARE, "by F1": _BY_F1, "several": noisy}
-    if family in ("and", "at_least"):
-        cases["by precision"] = Planted(3000, 2, nested, _BY_PRECISION)
+    cases["by precision"] = Planted(3000, 2, nested, _BY_PRECISION)
     cases["clean"] = Planted(150, 3, three)
     return {title: case.searched_by(family) for title, case in cases.items()}
 
@@ -156,3 +159,31 @@ def interval_holds(case, seed, n_visits=1):
     score = options.get("score", "balanced_accuracy")
     truth = found.result.best.rule.measure(*case.draw(rng, 50_000), score=score).score
     return found.held_out.at["score", "low"] <= truth <= found.held_out.at["score", "high"]
+
+
+def held_out_lead(X, y, n_rows, seed, n_repeats=1):
+    """By how much "auto" beats a penalty of 0.005 in balanced accuracy, and the length of each."""
+    rng, y, figures = np.random.default_rng(seed), np.asarray(y == max(y)), []
+    folds = RepeatedStratifiedKFold(n_splits=5, n_repeats=n_repeats, random_state=seed)
+    for train, test in folds.split(X, y):
+        train = rng.permutation(train)[:n_rows]
+        if len(set(y[train])) == len(set(y[test])) == 2:
+            auto, flat = (
+                hof.find_rules(X.iloc[train], y[train], penalty=penalty, **QUIETLY).best
+                for penalty in ("auto", 0.005)
+            )
+            ours, theirs = (
+                balanced_accuracy_score(y[test], rule.evaluate(X.iloc[test]))
+                for rule in (auto, flat)
+            )
+            figures.append((ours - theirs, auto.order, flat.order))
+    return np.mean(figures, axis=0)
+
+
+def rules_in_sums_on_noise(seed):
+    """How many the classifier keeps, and the regressor on a skewed quantity."""
+    rng = np.random.default_rng(seed)
+    X = rng.normal(size=(200, 12))
+    classifier = hof.HighOrderClassifier(**QUIETLY).fit(X, rng.random(200) < 0.3)
+    regressor = hof.HighOrderRegressor(**QUIETLY).fit(X, rng.lognormal(size=200))
+    return len(classifier.rules_), len(regressor.rules_)

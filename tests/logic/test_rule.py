@@ -76,7 +76,7 @@ def test_a_rule_at_the_limit_of_nesting_works_everywhere(database):
 @pytest.mark.parametrize("family", ["and", "or", "xor", "at_least"])
 def test_the_rule_of_a_search_of_raw_columns(family):
     table, labels = hof.datasets.load("hepatitis")
-    result = hof.find_rules(table, labels, family, score="f1", top_k=3, max_order=2)
+    result = hof.find_rules(table, labels, family, score="f1", top_k=3, max_order=2, penalty=0)
     each = [feature.evaluate(table) for feature in result.features]
     assert len(each) > 1
     for rule in copies_of(result.rule):

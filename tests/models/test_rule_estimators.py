@@ -102,3 +102,14 @@ def test_class_weights_are_sample_weights_by_class(class_weight):
     assert model.predict_proba(X) == pytest.approx(same.predict_proba(X))
     unweighted = hof.HighOrderClassifier().fit(X, y)
     assert recall_score(y, model.predict(X)) > recall_score(y, unweighted.predict(X)) + 0.3
+
+
+@pytest.mark.parametrize(
+    "kind",
+    [hof.RuleClassifier, hof.HighOrderClassifier, hof.HighOrderRegressor, hof.HighOrderFeatures],
+)
+def test_an_array_of_labels_suits_a_frame_with_any_index(kind):
+    table = pd.DataFrame({"x": np.arange(40)}, index=np.arange(40)[::-1])
+    model = kind().fit(table, np.arange(40) // 20, sample_weight=np.ones(40))
+    said = np.ravel(model.predict(table) if hasattr(model, "predict") else model.transform(table))
+    assert np.round(said * 1.0).tolist() == [0] * 20 + [1] * 20

@@ -1,6 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+import simulations
 from random_tables import noise
 from sklearn.model_selection import GridSearchCV, train_test_split
 from sklearn.pipeline import make_pipeline
@@ -177,3 +178,16 @@ def test_a_binarizer_that_takes_no_weights_is_sent_none():
         options = {"binarizer": binarizer, "sample_weight": weights, "min_order": 1}
         assert hof.cross_validate(X, y, n_repeats=1, **options)["test_accuracy"].max() == 1
         assert hof.permutation_test(X, y, "or", n_permutations=9, **options).p_value == 0.1
+
+
+@pytest.mark.slow
+def test_on_noise_a_sum_has_next_to_no_rules():
+    sizes = np.array([simulations.rules_in_sums_on_noise(seed) for seed in range(6)])
+    assert sizes.mean() <= 0.5
+
+
+def test_class_weights_add_no_evidence_and_a_pipeline_still_gets_a_column():
+    rng = np.random.default_rng(0)
+    X, y = rng.normal(size=(200, 4)), rng.random(200) < 0.1
+    assert hof.HighOrderClassifier(class_weight={True: 50}, n_rules=4).fit(X, y).rules_.empty
+    assert hof.HighOrderFeatures(n_rules=4).fit_transform(X, y).shape == (200, 1)

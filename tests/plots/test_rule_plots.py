@@ -34,7 +34,7 @@ def test_the_frontier_with_a_marked_rule(ax, heart, kind):
 
 def test_lift_with_intervals(ax, heart):
     X, y = heart
-    rules = hof.find_rules(X[:180], y[:180], score="f1", top_k=3)
+    rules = hof.find_rules(X[:180], y[:180], score="f1", top_k=3, penalty=0)
     hof.plots.lift(rules, X[180:], y[180:], ax=ax)
     lifts = np.array([rule.report(X[180:], y[180:]).loc["lift"] for rule in rules.features])
     assert [bar.get_width() for bar in ax.patches] == pytest.approx(lifts[:, 0])
@@ -128,3 +128,26 @@ def test_a_typed_formula_has_a_spectrum():
     ax = hof.plots.spectrum(hof.Rule.parse("age > 60 XOR smokes"), ax=Figure().subplots())
     assert [bar.get_height() for bar in ax.containers[0]] == [0, 0, 0, -1]
     assert "A: age > 60;  B: smokes" in ax.get_xlabel()
+
+
+@pytest.mark.parametrize("is_shuffled", [False, True])
+def test_an_assessment(ax, heart, is_shuffled):
+    X, y = heart[0].add_prefix("$"), heart[1].sample(frac=1, random_state=0).to_numpy()
+    found = hof.assess(X, y if is_shuffled else heart[1], max_order=1, n_repeats=1, n_resamples=9)
+    assert hof.plots.assessment(found, ax=ax) is ax
+    ax.figure.canvas.draw()
+    scores, firmness = ax.child_axes
+    constant, searched, interval, held_out, *shuffles = (line.get_xdata() for line in scores.lines)
+    assert (constant[0], searched[0]) == (0.5, found.result.best.score)
+    assert [*held_out, *interval] == found.held_out.loc["score"].tolist()
+    luck_reaches = max(*shuffles) if is_shuffled else scores.patches[0].get_bbox().x1
+    assert (luck_reaches >= searched[0]) == is_shuffled
+    assert 0.55 < luck_reaches < 0.7
+    assert firmness.patches[0].get_width() == found._checks.resampled.conditions[0].share
+
+
+def test_an_assessment_without_time_or_of_another_type(ax, heart):
+    found = hof.assess(*heart, time_limit=1e-9)
+    assert "cut short" in hof.plots.assessment(found, ax=ax).get_title("left")
+    with pytest.raises(TypeError, match="must come from assess"):
+        hof.plots.assessment(found.result)

@@ -85,7 +85,7 @@ def test_a_proof_cannot_be_moved_to_another_rule():
 
 @pytest.mark.parametrize("weights", [None, np.arange(120) % 4])
 def test_the_report_of_a_list(weights):
-    result = hof.find_rules(X[:150], Y[:150], score="f1", top_k=3, max_order=1)
+    result = hof.find_rules(X[:150], Y[:150], score="f1", top_k=3, max_order=1, penalty=0)
     rows, labels, sick = X[150:], Y[150:], SICK[150:]
     report = result.report(rows, labels, weights)
     assert (report.index.tolist(), report.index.name) == ([1, 2, 3], "rank")

@@ -181,7 +181,7 @@ def test_a_result_pickles_without_the_users_score(customers):
 def test_any_damage_to_version_2_is_named(rules):
     whole = rules.to_dict()
     for *path, last in paths_in(whole):
-        may_be_absent = "column" in path or last in ("column", "checksum")
+        may_be_absent = "column" in path or last in ("column", "checksum", "chance_bound", "top_k")
         for is_removed in (False, not may_be_absent):
             damaged = parent = copy.deepcopy(whole)
             for key in path:

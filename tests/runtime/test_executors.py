@@ -133,6 +133,21 @@ def test_shuffles_and_folds_give_the_local_results(executor):
     )
 
 
+def test_an_assessment_is_the_local_one(executor, capsys):
+    rng = np.random.default_rng(0)
+    rows = rng.normal(size=(90, 4)), rng.random(90) < 0.4, ["and", "or"]
+    options = {"max_order": 2, "n_resamples": 8, "top_k": 2, "groups": np.arange(90) // 2}
+    options["score"] = lambda tp, fp, fn, tn: 3 * tp - 2 * fp
+    here = hof.assess(*rows, **options)
+    there = hof.assess(*rows, executor=executor, progress=True, **options)
+    assert (there.result, there.p_value, str(there)) == (here.result, here.p_value, str(here))
+    assert 10 <= len(here._checks.luck.scores) < 199
+    for name in ("held_out", "stability", "rivals", "segments"):
+        pd.testing.assert_frame_equal(getattr(there, name), getattr(here, name))
+    bars = capsys.readouterr().err
+    assert all(title in bars for title in ("Folds", "Shuffles", "Rivals", "Resamples"))
+
+
 def test_the_bar_and_the_time_limit_work(executor, capsys):
     result = hof.search(*noise(400, 60), "xor", time_limit=1, progress=True, executor=executor)
     assert not result.exact

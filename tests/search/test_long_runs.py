@@ -97,7 +97,7 @@ def test_in_jupyter_the_warning_names_the_stop_button(monkeypatch):
 
 @pytest.mark.parametrize(
     "call",
-    [hof.search, hof.find_rules, hof.permutation_test, hof.RuleClassifier().fit],
+    [hof.search, hof.find_rules, hof.assess, hof.permutation_test, hof.RuleClassifier().fit],
 )
 def test_stopping_gives_a_short_traceback(call, monkeypatch):
     def interrupt():

@@ -29,6 +29,11 @@ class Sampling:
         copies = weights is None or (target.unit == 1 and are_copies(weights, survey_weights))
         if groups is None:
             return cls(copies)
+        if isinstance(groups, str):
+            raise TypeError(
+                f"groups takes a value for each row, and not a column's name. Pass "
+                f"groups=X[{groups!r}], and drop that column from X."
+            )
         numbers = pd.factorize(as_column("groups", groups, rows))[0]
         if n_missing := np.count_nonzero((numbers < 0) & (target.weights != 0)):
             raise ValueError(

@@ -22,7 +22,7 @@ from .luck import chance_bound, log_n_rules
 from .objective import Objective
 from .planner import Planner
 from .question import Question, by_class
-from .winner import Outcome, find_winner
+from .winner import Contest, find_winner
 
 
 def solve_for_frontier(question: Question, deadline: Deadline) -> Frontier:
@@ -74,8 +74,8 @@ class _RuleList:
     def add_first(self, deadline: Deadline) -> float:
         """Return its score if it is proved, and otherwise a score that no rule exceeds."""
         weights = self._question.table.weights
-        outcome = self._search(weights, self.whole, deadline)
-        if (rule := outcome.winner) is None:
+        contest = self._search(weights, self.whole, deadline)
+        if (rule := contest.winner) is None:
             error = NoRuleError(self._why_there_is_none())
             error.is_proved = self.exact
             raise error
@@ -83,7 +83,7 @@ class _RuleList:
         self._families = [FAMILIES[rule.member.name]]  # a list has one family
         self.goes_on = _beats_baseline(rule, self.whole)
         score = self.features[0].score
-        return score if self.exact else max(score, _upper_bound(outcome, self.whole))
+        return score if self.exact else max(score, _upper_bound(contest, self.whole))
 
     def add_next(self, deadline: Deadline) -> None:
         scope, weights = self._question.scope, self._question.table.weights
@@ -99,12 +99,12 @@ class _RuleList:
                 self._add(rule, bound)
                 self.goes_on = True
 
-    def _search(self, weights: Integers, objective: Objective, deadline: Deadline) -> Outcome:
-        outcome = find_winner(
+    def _search(self, weights: Integers, objective: Objective, deadline: Deadline) -> Contest:
+        contest = find_winner(
             self._question, self._families, self._chains, weights, objective, deadline
         )
-        self.exact &= not outcome.best_cases
-        return outcome
+        self.exact &= not contest.best_cases
+        return contest
 
     def _chance_bound(self, rule: Found, weights: Integers) -> float:
         log_n = log_n_rules(
@@ -144,10 +144,10 @@ def _beats_baseline(rule: Found, objective: Objective) -> bool:
     return is_above(objective.score(rule.true, rule.false).item(), objective.baseline())
 
 
-def _upper_bound(outcome: Outcome, objective: Objective) -> float:
+def _upper_bound(contest: Contest, objective: Objective) -> float:
     """A rule is still unseen, or it has lost to a finalist. Then it may lead by its penalty."""
-    scope, bounds = objective.scope, [objective.score(*np.array(outcome.best_cases).T).max()]
-    for rule in outcome.finalists:
+    scope, bounds = objective.scope, [objective.score(*np.array(contest.best_cases).T).max()]
+    for rule in contest.finalists:
         lead = scope.cost and scope.cost * ((scope.max_order or math.inf) - rule.order)
         bounds.append(objective.score(rule.true, rule.false).item() + lead)
     return float(min(max(bounds), objective.score(objective.positive, 0).item()))

@@ -15,7 +15,7 @@ from .planner import Planner
 from .question import Question
 
 
-class Outcome(NamedTuple):
+class Contest(NamedTuple):
     winner: Found | None  # None if no rule was found that meets the constraints
     finalists: list[Found]
     best_cases: list[tuple[int, int]]  # they bound the rules that there was no time for
@@ -28,7 +28,7 @@ def find_winner(
     weights: Integers,
     objective: Objective,
     deadline: Deadline,
-) -> Outcome:
+) -> Contest:
     """On the rows with these signed weights. The families share the time."""
     is_auto = question.scope.needs_evidence
     finalists: list[Found] = []
@@ -47,8 +47,8 @@ def find_winner(
             or is_perfect
             or is_supported(rule, chains, weights, question.table.sampling)
         ):
-            return Outcome(rule, finalists, best_cases)
-    return Outcome(ever_better[0] if finalists else None, finalists, best_cases)
+            return Contest(rule, finalists, best_cases)
+    return Contest(ever_better[0] if finalists else None, finalists, best_cases)
 
 
 def _each_better_than_the_shorter(rules: list[Found], objective: Objective) -> list[Found]:

@@ -22,7 +22,7 @@ def find_report(
     account = account_of(result)
     parts = [
         _paragraph(*[] if names_the_class else _on_the_commoner_class(result)),
-        _paragraph(*belief.warnings, account.verdict),
+        _paragraph(account.verdict, *belief.warnings),
         _introduction(result, account, n_columns, is_weighted),
         _winner(result, account),
         _figures(assessment),

@@ -271,7 +271,7 @@ STORED = TESTS / "stored/more_families_v2.json"
 
 def results_to_store():
     results = {name: hof.search(BITS, Y, name, max_order=4, top_k=2) for name in BOTH}
-    return results | {"raw": hof.find_rules(*hof.datasets.load("heart"), "at_least")}
+    return results | {"raw": hof.find_rules(*hof.datasets.load("heart"), "at_least", penalty=0.005)}
 
 
 def test_the_stored_form_is_version_2_and_opens():

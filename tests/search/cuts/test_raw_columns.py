@@ -4,6 +4,7 @@ import datetime
 import json
 import tracemalloc
 from decimal import Decimal
+from functools import partial
 from itertools import pairwise
 
 import numpy as np
@@ -218,9 +219,9 @@ def test_later_rules_show_the_whole_table_and_what_they_add():
 
 
 def test_a_later_rule_that_adds_only_poor_rows_is_pointed_out():
-    X, y = hof.datasets.load("heart")
-    assert "Rule 3 adds rows that are positive less" in repr(hof.find_rules(X, y, top_k=3))
-    assert "less often" not in repr(hof.find_rules(X, y, top_k=3, min_precision=0.6))
+    find = partial(hof.find_rules, *hof.datasets.load("heart"), penalty=0.005)
+    assert "Rule 3 adds rows that are positive less" in repr(find(top_k=3))
+    assert "less often" not in repr(find(top_k=3, min_precision=0.6))
 
 
 def test_names_stay_text_in_jupyter():
