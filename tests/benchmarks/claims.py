@@ -18,7 +18,7 @@ import simulations
 from hof_numba.paper._published import TITLES
 from hof_numba.paper._survey.collection import usual_tables
 
-FIRST_SEED = 1_000_000
+FIRST_SEED = 2_000_000
 
 
 def each_seed(pool, n, function, *arguments, **options):

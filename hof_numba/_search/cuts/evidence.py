@@ -14,14 +14,16 @@ from .incumbents import Found
 from .sampling import Sampling
 
 # The best of M conditions on noise gains about log M, and a condition must do clearly better.
-_TIMES_LUCK = 1.6
+# In a longer rule, more of the other cuts can move to flatter it.
+_TIMES_LUCK_IN_A_PAIR, _TIMES_LUCK = 1.6, 1.85
 
 
 def is_supported(
     rule: Found, chains: Sequence[Chain], weights: Integers, sampling: Sampling
 ) -> bool:
     """Whether each condition tells the labels apart in the rows whose answer it decides."""
-    price, flagged = _TIMES_LUCK * math.log(_n_different_conditions(chains)), flagged_rows(rule)
+    times = _TIMES_LUCK_IN_A_PAIR if rule.order == 2 else _TIMES_LUCK
+    price, flagged = times * math.log(_n_different_conditions(chains)), flagged_rows(rule)
 
     def gain_in(rows: NDArray[np.bool_] | bool) -> float:
         return log_likelihood_gain(sampling.effective_counts(flagged, weights * rows))
