@@ -12,6 +12,7 @@ from .._runtime.clock import Deadline
 from .._runtime.interrupt import interruptible
 from .._search.cuts.question import Question
 from .._search.cuts.verbs import find_rules, read_question, rules_for
+from .._text import counted
 from .cautions import cautions_about
 from .new_rows import folds_of, hold_out
 from .repeats import Resample, Shuffle, seeds
@@ -107,8 +108,13 @@ def assess(
     )
     question, deadline = question_of(X, y, family=family, groups=groups, **options)
     if n_splits > (most := folds_of(question.table).most):
-        has = f"is in only {most:,} of the groups" if groups is not None else f"has {most:,} rows"
-        raise ValueError(f"The rarer class {has}, too few for each of n_splits={n_splits} folds.")
+        has = (
+            f"is in only {counted(most, 'group')}"
+            if groups is not None
+            else f"has {counted(most, 'row')}"
+        )
+        remedy = f"Pass n_splits={most}." if most > 1 else "No rule for it can be tested."
+        raise ValueError(f"The rarer class {has}, too few for n_splits={n_splits}. {remedy}")
     return assessment_of(question, plan, deadline)
 
 
@@ -147,7 +153,7 @@ def assessment_of(question: Question, plan: Plan, deadline: Deadline) -> Assessm
 
     result = rules_for(question, deadline.share(1 / _SHARE_OF_THE_SEARCH if folds else 1))
     n_shares = 2 if needs_shuffles(result, len(shuffles)) else 1.5
-    held_out = hold_out(question, result, folds, deadline.share(n_shares))
+    held_out = hold_out(question, result, folds, plan.n_splits, deadline.share(n_shares))
     luck = weigh_luck(question, result, shuffles, deadline.share(1.5))
     rivals = find_rivals(question, result.best, deadline.share(2 if resamples else 1))
     resampled = resample(question, result.best, resamples, deadline)
@@ -166,5 +172,7 @@ def assessment_of(question: Question, plan: Plan, deadline: Deadline) -> Assessm
         and rivals.exact
         and resampled.n_done == len(resamples)
         and not is_cut_short,
-        _checks=Checks(held_out, luck, resampled, rivals, cautions_about(table), n_groups),
+        _checks=Checks(
+            held_out, luck, resampled, rivals, cautions_about(table), len(table.frame), n_groups
+        ),
     )

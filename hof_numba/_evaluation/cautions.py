@@ -19,7 +19,7 @@ _FEW_LEVELS = 10  # so few numbers may be mere codes
 
 
 def cautions_about(table: RawTable) -> Cautions:
-    sampling, sizes = table.sampling, abs(table.weights)
+    sampling = table.sampling
     units = sampling.counts_of_units(table.weights > 0, table.weights)
     has_enough = min(units.true_positive, units.true_negative) >= _FEWEST_OF_A_CLASS
     leaks = [
@@ -32,7 +32,7 @@ def cautions_about(table: RawTable) -> Cautions:
         for name, values in (table.frame.items() if sampling.groups is None else ())
         if isinstance(name, str) and names_repeated_subjects(name, values)
     ]
-    return Cautions(leaks, ids, sampling.are_copies and bool(sizes.max() > 1))
+    return Cautions(leaks, ids)
 
 
 def _best_mcc(column: RankedColumn, weights: NDArray, n_units: float) -> float:

@@ -27,7 +27,11 @@ def folds_of(table: RawTable) -> Folds:
 
 
 def hold_out(
-    question: Question, result: SearchResult, folds: Sequence[Fold], deadline: Deadline
+    question: Question,
+    result: SearchResult,
+    folds: Sequence[Fold],
+    n_splits: int,
+    deadline: Deadline,
 ) -> HeldOut:
     """`result` is what all the rows gave."""
     n_rules = len(result.features)
@@ -39,7 +43,7 @@ def hold_out(
     outcomes = [(ranks is not None, is_finished) for ranks, is_finished in done]
     counts = map(outcomes.count, [(False, False), (True, False), (False, True)])
     if not tested:
-        return HeldOut(None, None, len(folds), *counts)
+        return HeldOut(None, None, n_splits, len(folds), *counts)
 
     # A row counts once, and is flagged by the share of the repeats that flagged it.
     table, times = question.table, sum(weights * 1.0 for weights, _ in tested)
@@ -56,7 +60,7 @@ def hold_out(
     segments = rows.added_by_rank(added) if question.scope.top_k > 1 else None
     searched = rows.report(result.best.rule.evaluate(table.frame), question.metric)["value"]
     report = _for_the_winner(rows.report(added[0], question.metric), searched, question)
-    return HeldOut(report, segments, len(folds), *counts)
+    return HeldOut(report, segments, n_splits, len(folds), *counts)
 
 
 def _for_the_winner(report: pd.DataFrame, searched: pd.Series, question: Question) -> pd.DataFrame:
@@ -83,7 +87,7 @@ def _flag_held_out_rows(
     result, is_finished = search_again(question, training_rows(table, fold), deadline, n_rules)
     if result is None:
         return None, is_finished
-    ranks = np.full(len(table.weights), n_rules)
+    ranks = np.full(len(table.weights), n_rules, np.min_scalar_type(n_rules))
     for rank, feature in reversed(list(enumerate(result.features))):
         ranks[feature.rule.evaluate(table.frame)] = rank
     return ranks, is_finished

@@ -16,7 +16,8 @@ from .._runtime.forecast import Forecast
 from .._search.running import QUIETLY, Running
 from .._spelling import option
 
-_MOST_COPIES = 10**9  # that NumPy deals out
+_MOST_COPIES = 2**62
+_MOST_TO_DRAW_EXACTLY = 10**9  # NumPy's limit
 _FEWEST_TO_EXCHANGE = 10  # groups of like size, among which the labels change places
 
 
@@ -117,9 +118,16 @@ class Folds:
                 copies = np.zeros_like(left)
                 for rows in self._strata:
                     share = left[rows].sum() // folds_left
-                    copies[rows] = rng.multivariate_hypergeometric(left[rows], share)
+                    copies[rows] = _drawn(left[rows], share, rng)
                 left -= copies
                 yield copies
+
+
+def _drawn(copies: NDArray[np.int64], n: int, rng: np.random.Generator) -> NDArray[np.int64]:
+    """How many copies of each row are among `n` that are drawn without replacement."""
+    if (total := copies.sum()) < _MOST_TO_DRAW_EXACTLY:
+        return rng.multivariate_hypergeometric(copies, n)
+    return rng.binomial(copies, n / total)  # of so many, about n will do
 
 
 class Shuffle(NamedTuple):
@@ -135,10 +143,7 @@ class Shuffle(NamedTuple):
 
     def among_copies(self, copies: NDArray[np.int64], n_positive: int) -> NDArray[np.int64]:
         """How many copies of each row get the positive label."""
-        rng, total = np.random.default_rng(self.seed), int(copies.sum())
-        if total >= _MOST_COPIES:  # then it hardly matters that the classes' sizes are fixed
-            return rng.binomial(copies, n_positive / total)
-        return rng.multivariate_hypergeometric(copies, n_positive)
+        return _drawn(copies, n_positive, np.random.default_rng(self.seed))
 
     def by_group(self, groups: NDArray) -> NDArray[np.intp]:
         """As `sources`, but a group gets the labels of one group of like size.

@@ -35,7 +35,7 @@ def resample(
         done = repeat(
             search, resamples, question.running, forecast, "Resamples", lambda d: d[-1] is None
         )
-    rules = [conditions for conditions in done if conditions is not None]
+    rules, n_done = list(filter(None, done)), len(done) - (None in done)
 
     names = column_names(question.table.frame)
     by_column = RuleTable(
@@ -50,13 +50,13 @@ def resample(
         Firmness(literal, *_usage([[c for c in rule if is_like(c, own)] for rule in rules]))
         for literal, own in zip(winner._literals, winner.conditions, strict=True)
     ]
-    return Resampled(by_column, firmness, len(rules), len(resamples))
+    return Resampled(by_column, firmness, len(rules), n_done, len(resamples))
 
 
 def _conditions_on_a_resample(
     question: Question, resample: Resample, deadline: Deadline
 ) -> tuple[Condition, ...] | None:
-    """Those of its winner. None if time ran out."""
+    """Those of its winner, if it has one. None if time ran out."""
     result, is_finished = search_again(question, resampled(question.table, resample), deadline)
     if not is_finished:
         return None

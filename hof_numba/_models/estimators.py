@@ -16,7 +16,8 @@ class HighOrderClassifier(ClassifierMixin, RuleModel):
     """Logistic regression on a few rules, each found by an exact search. It takes raw tables.
 
     Each step searches every family and order against the current residual, adds the rule that
-    gains most for its length, and refits all the weights. It stops when no rule pays.
+    gains most for its length, and refits all the weights. It stops when no rule pays, and on noise
+    it keeps few rules or none.
 
     Parameters
     ----------
@@ -197,7 +198,8 @@ class HighOrderRegressor(RegressorMixin, RuleModel):
     """Least squares on a few rules, each found by an exact search. It takes raw tables.
 
     Each step searches every family and order against the current residual, adds the rule that
-    gains most for its length, and refits all the weights. It stops when no rule pays.
+    gains most for its length, and refits all the weights. It stops when no rule pays, and on noise
+    it keeps few rules or none.
 
     Parameters
     ----------

@@ -82,7 +82,10 @@ class Growth:
         log_choices = list(map(self.finder.log_choices, self.rules))
         kept = supported(self.design[:, 1:], log_choices, self._outcomes, weights)
         if len(kept) < len(self.rules):
-            self._set_rules([self.rules[place] for place in kept] or self.rules[:n_sure])
+            rules = [self.rules[place] for place in kept] or self.rules[:n_sure]
+            if rules and not self.rules[-1].exact:  # the last rule shows that time ran out
+                rules[-1] = replace(rules[-1], _proof=Proof.CUT_SHORT)
+            self._set_rules(rules)
 
     def _take_steps(self, steps: Iterable, n_rules: int) -> None:
         deadline, tried = self.finder.deadline, set[tuple]()

@@ -20,6 +20,7 @@ class HeldOut(NamedTuple):
 
     report: pd.DataFrame | None  # None if no fold gave a rule
     segments: pd.DataFrame | None
+    n_splits: int
     n_folds: int  # in all the repeats
     n_late: int  # folds for which no time was left
     n_cut_short: int
@@ -50,6 +51,7 @@ class Resampled(NamedTuple):
 
     by_column: pd.DataFrame
     conditions: list[Firmness]  # the winner's
+    n_with_a_rule: int  # the shares are of these
     n_done: int
     n_planned: int
 
@@ -67,7 +69,6 @@ class Cautions(NamedTuple):
 
     leaks: list[str]  # columns that predict all but perfectly
     repeated_ids: list[str]  # columns that look like groups that were not given
-    has_copies: bool
 
 
 class Checks(NamedTuple):
@@ -76,6 +77,7 @@ class Checks(NamedTuple):
     resampled: Resampled
     rivals: Rivals
     cautions: Cautions
+    n_rows: int  # of the table, whatever their weights
     n_groups: int | None
 
 

@@ -139,7 +139,9 @@ def _draws_by_group(by_group: NDArray) -> NDArray:
     """The same, from how the groups' counts vary. Here Jeffreys' half a row is half a group."""
     rng, sums, sizes = np.random.default_rng(0), by_group.sum(axis=0), by_group.sum(axis=1)
     spread = np.cov((by_group - np.outer(sizes, sums / sums.sum())).T) * len(by_group)
-    draws = rng.multivariate_normal(sums, spread, N_DRAWS, check_valid="ignore").clip(min=0)
+    errors = rng.multivariate_normal(0 * sums, spread, N_DRAWS, check_valid="ignore")
+    freedom = len(by_group) - 1  # few groups tell little of their own spread: Student's t
+    draws = (sums + errors / np.sqrt(rng.chisquare(freedom, (N_DRAWS, 1)) / freedom)).clip(min=0)
     # A cell without rows borrows the usual size from the other cell of its class.
     like = np.where(sums > 0, by_group, np.roll(by_group, 2, axis=1))
     usual_size = (like**2).sum(axis=0) / like.sum(axis=0).clip(min=1e-300)

@@ -31,6 +31,7 @@ class Scope:
     min_coverage: float | None = None
     distinct: str = "rows"
     top_k: int = field(default=1, compare=False)
+    has_copies: bool = field(default=False, compare=False)  # whether a row counts as several
 
     @property
     def needs_evidence(self) -> bool:

@@ -10,7 +10,7 @@ Version 3 is written only for rules that were edited. It is the same, with null 
 Version 4 is written only for `penalty="auto"`. It is version 2, with that word for the number.
 
 In any version, `checksum` shows an edit. It may be absent, and so may `orders`, a condition's
-`column`, a feature's `chance_bound`, and the scope's `families` and `top_k`.
+`column`, a feature's `chance_bound`, and the scope's `families`, `top_k` and `has_copies`.
 """
 
 import hashlib

@@ -22,6 +22,7 @@ def search_to_dict(scope: Scope, metric: Score) -> dict[str, Any]:
     names = [name for name, known in SCORES.items() if known == metric]
     options = vars(scope) | {"families": [family.name for family in scope.families]}
     is_usual = {"families": len(scope.families) == 1, "top_k": scope.top_k == 1}
+    is_usual["has_copies"] = not scope.has_copies
     return {
         "score": names[0] if names else {"function": metric.name},
         "scope": {key: value for key, value in options.items() if not is_usual.get(key)},
@@ -120,4 +121,5 @@ def _scope(part: Fields, winner: Family) -> Scope:
         min_coverage=shares["min_coverage"],
         distinct=part.choice("distinct", DISTINCT),
         top_k=part.whole("top_k", 1) if "top_k" in part.keys else 1,
+        has_copies="has_copies" in part.keys and part.flag("has_copies"),
     )

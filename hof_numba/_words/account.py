@@ -15,6 +15,7 @@ from .._results.score import ACCURACY, SCORES, Score, is_above
 from .._spelling import is_for_the_command, option, setting
 from .._text import amount, counted
 from . import wording
+from .sentences import weights_count_as_rows
 
 OVER_THE_SEARCH = "allowing for every rule that was searched"
 _MOST_TIES_IN_DIGITS = 10**15
@@ -111,10 +112,10 @@ def _of_a_covering(result: CoveringResult) -> Account:
         _headline(result, "a constant answer"),
         [_entry(feature, is_a_list) for feature in result.features],
         verdict,
-        **_on_luck(result.chance_bound),
+        **_on_luck(result.chance_bound, scope),
         scope=scope_in_words(scope, best.exact),
         bound=_bound(result, scope.title),
-        penalty=_penalty(scope) * (scope.max_order != 1),
+        penalty=_penalty(scope, best) * (scope.max_order != 1),
         advice=advice * may_be_tiny,
         later_rules=_later_rules(result) * is_a_list,
         end_of_list=_end_of_list(scope) * (result.exact and len(result.features) < scope.top_k),
@@ -122,13 +123,14 @@ def _of_a_covering(result: CoveringResult) -> Account:
     )
 
 
-def _on_luck(bound: float | None) -> dict[str, str]:
+def _on_luck(bound: float | None, scope: Scope) -> dict[str, str]:
     if bound is None:
         return {}
     if bound > LUCK:
         return {"doubt": "Luck alone could give such a rule. To test it, use hof_numba.assess."}
     figure = p_in_words(bound, is_a_bound=True)
-    return {"assurance": f"Chance is an unlikely cause: {figure}, {OVER_THE_SEARCH}."}
+    proviso = f" {weights_count_as_rows()}" * scope.has_copies
+    return {"assurance": f"Chance is an unlikely cause: {figure}, {OVER_THE_SEARCH}.{proviso}"}
 
 
 def p_in_words(p: float, is_a_bound: bool) -> str:
@@ -138,7 +140,9 @@ def p_in_words(p: float, is_a_bound: bool) -> str:
     return f"p is at most {rounded_up:g}" if is_a_bound else f"p = {rounded_up:g}"
 
 
-def _penalty(scope: Scope) -> str:
+def _penalty(scope: Scope, best: Feature) -> str:
+    if scope.needs_evidence and best.accuracy == 1 and best.order > 1:
+        return "It makes no mistake, so it is kept without further evidence for each condition."
     if scope.needs_evidence:
         return (
             f"Of rules with {scope.orders_in_words()}, a longer one wins only if the data supports "

@@ -14,6 +14,7 @@ from . import wording
 from .account import OVER_THE_SEARCH, p_in_words
 from .sentences import literal_in_a_sentence, weights_count_as_rows
 
+_FEW_GROUPS = 10
 _MOST_NAMED = 5  # columns in one warning
 
 
@@ -22,6 +23,7 @@ class Belief:
     """Each is a list of sentences, which may be empty."""
 
     warnings: list[str]  # to be read before the rule
+    searched: str
     new_rows: list[str]
     luck: list[str]
     firmness: list[str]
@@ -35,8 +37,9 @@ def belief_in(assessment: Assessment) -> Belief:
     could_be_luck, on_luck = assessment.p_value > LUCK, [_luck(assessment)]
     return Belief(
         warnings=[*on_luck * could_be_luck, *_cautions(assessment)],
-        new_rows=list(_new_rows(assessment)),
-        luck=on_luck * (not could_be_luck),
+        searched=_searched(assessment),
+        new_rows=[*_new_rows(assessment), *unmet_constraints(assessment)],
+        luck=[] if could_be_luck else [*on_luck, *_provisos(assessment)],
         firmness=[] if could_be_luck else list(_firmness(assessment)),
         segments=dict(_segments(assessment)),
         other_families=list(_other_families(assessment)),
@@ -57,8 +60,23 @@ def _luck(assessment: Assessment) -> str:
     if luck.p_value <= LUCK:
         return f"Luck is an unlikely cause: {figure}."
     if luck.is_cut_short or not len(luck.scores):
-        return "Luck alone could give such a rule, for all that could be tested."
+        return "Luck alone could give such a rule, as far as was tested."
     return f"Luck alone could give such a rule: {figure}."
+
+
+def _provisos(assessment: Assessment) -> Iterator[str]:
+    """To a p-value that is small."""
+    if assessment.held_out.at["score", "low"] <= assessment.result.baseline:
+        yield "So the columns seem to tell something, though this rule may be of little use."
+    if assessment.result._scope.has_copies:
+        yield weights_count_as_rows()
+
+
+def _searched(assessment: Assessment) -> str:
+    best, n_rows = assessment.result.best, assessment._checks.n_rows
+    by_weight = ", by their weights" * (sum(best._measurement.counts) != n_rows)
+    score = wording.score_in_words(best.score, best._measurement.metric)
+    return f"On the {n_rows:,} rows that were searched{by_weight}: {score}."
 
 
 def _cautions(assessment: Assessment) -> Iterator[str]:
@@ -95,7 +113,14 @@ def _new_rows(assessment: Assessment) -> Iterator[str]:
             f"It should find {recall:.0%} of the positive rows, with a precision of "
             f"{_percent(precision)}; {_prevalence(assessment)} of all rows are positive."
         )
-    for name, least in result._scope.constraints.items():
+    if checks.n_groups is not None and checks.n_groups < _FEW_GROUPS:
+        yield f"With only {checks.n_groups} groups to go by, a new one may well differ by more."
+
+
+def unmet_constraints(assessment: Assessment) -> Iterator[str]:
+    if (report := assessment._checks.held_out.report) is None:
+        return
+    for name, least in assessment.result._scope.constraints.items():
         figure = name.removeprefix("min_")
         if not (value := report.at[figure, "value"]) >= least:
             reached = "no row is flagged" if math.isnan(value) else f"{figure} is {value:.1%}"
@@ -107,12 +132,12 @@ def _prevalence(assessment: Assessment) -> str:
 
 
 def _percent(share: float) -> str:
-    return f"{share:.1%}" if share < 0.1 else f"{share:.0%}"
+    return f"{100 * share:.2g}%" if share < 0.1 else f"{share:.0%}"
 
 
 def _firmness(assessment: Assessment) -> Iterator[str]:
     checks, best = assessment._checks, assessment.result.best
-    if not (n_done := checks.resampled.n_done):
+    if not (n_done := checks.resampled.n_with_a_rule):
         return
     rivals = dict(checks.rivals.without)
     for firmness, column in zip(checks.resampled.conditions, best.columns, strict=True):
@@ -133,8 +158,11 @@ def _cuts(firmness: Firmness) -> str:
 
 
 def cuts_in_words(firmness: Firmness) -> str:
+    """Nothing if the condition has no cut, or if that stays where it is."""
     low, high = map(_cut_text, (firmness.low, firmness.high))
-    return low and (f"the cut at {low}" if low == high else f"cuts from {low} to {high}")
+    if not low or low == high == value_text(firmness.literal.atom.condition.value):
+        return ""
+    return f"the cut at {low}" if low == high else f"cuts from {low} to {high}"
 
 
 def _cut_text(cut: Any) -> str:
@@ -154,10 +182,8 @@ def _segments(assessment: Assessment) -> Iterator[tuple[int, str]]:
             )
         else:
             figures = f"{_percent(share)} positive ({_percent(low)} to {_percent(high)})"
-            yield (
-                rank,
-                f"Held out, rule {rank} adds rows that are {figures}; the table is {overall}.",
-            )
+            figures += f", against {overall} of all rows"
+            yield rank, f"Held out, rule {rank} adds rows that are {figures}."
 
 
 def _other_families(assessment: Assessment) -> Iterator[str]:
@@ -168,21 +194,27 @@ def _other_families(assessment: Assessment) -> Iterator[str]:
             yield f"Best {title}: none {why}"
             continue
         score = best._measurement.metric.text(rival.score)
-        rule = "the same condition" if rival.rule == best.rule else _in_words(rival._uninverted)
+        rule = "just " * (rival.order == 1) + _in_words(rival._uninverted)
+        rule = "the same condition" if rival.rule == best.rule else rule
         yield f"Best {title}: {score}, {'proved' if rival.exact else 'NOT PROVED'}: {rule}"
 
 
 def _method(assessment: Assessment) -> Iterator[str]:
     checks = assessment._checks
     if (held_out := checks.held_out).report is not None:
-        folds = counted(held_out.n_folds - held_out.n_late, "fold")
-        yield f"The held-out figures are from {folds} of cross-validation, each searched anew."
-    if held_out.n_without_a_rule:
-        yield f"{held_out.n_without_a_rule} of the folds gave no rule, and are left out."
+        n_repeats = held_out.n_folds // held_out.n_splits
+        repeats = f", done {n_repeats} times" * (n_repeats > 1)
+        method = f"{held_out.n_splits}-fold cross-validation of the whole search"
+        yield f"Held-out figures are from {method}{repeats}."
+    resampled = checks.resampled
+    for name, n_without, n in (
+        ("folds", held_out.n_without_a_rule, held_out.n_folds),
+        ("resamples", resampled.n_done - resampled.n_with_a_rule, resampled.n_done),
+    ):
+        if n_without:
+            yield f"{n_without} of the {n} {name} gave no rule, and are left out."
     if checks.n_groups is not None:
         yield f"The rows of each of the {checks.n_groups:,} groups were kept together."
-    if checks.cautions.has_copies:
-        yield weights_count_as_rows()
 
 
 def _cut_short(assessment: Assessment) -> list[str]:

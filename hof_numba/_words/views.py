@@ -10,7 +10,7 @@ from .._logic.rule import Rule
 from .._results.assessment import Assessment
 from .._results.feature import Feature
 from .._results.frontier import Frontier
-from .._text import amount, counted, for_html, for_terminal
+from .._text import counted, for_html, for_terminal
 from . import wording
 from .account import account_of, figures_of, how_it_did, how_to_prove_over_cuts, scope_in_words
 from .belief import belief_in
@@ -95,16 +95,14 @@ def _assessed(
 ) -> list[list[str]]:
     """Paragraphs of lines. `write` takes a rule, and the words before it."""
     result, belief = assessment.result, belief_in(assessment)
-    account, measurement = account_of(result), result.best._measurement
-    score = wording.score_in_words(result.best.score, measurement.metric)
-    searched = f"On the {amount(sum(measurement.counts))} rows that were searched: {score}."
+    account = account_of(result)
 
     def lines(*sentences: str) -> list[str]:
         return [escape(sentence) for sentence in sentences if sentence]
 
     parts = [
         lines(account.verdict, *belief.warnings),
-        [write(result.best, "The rule: "), *lines(searched, *belief.new_rows, *belief.luck)],
+        [write(result.best, "The rule: "), *lines(belief.searched, *belief.new_rows, *belief.luck)],
         lines(*belief.firmness),
     ]
     for rank, entry in enumerate(account.entries[1:], 2):

@@ -11,7 +11,7 @@ from .._results.scope import LUCK
 from .._text import counted, for_plot, shortened
 from .._words import wording
 from .._words.account import p_in_words
-from .._words.belief import cuts_in_words
+from .._words.belief import cuts_in_words, unmet_constraints
 from ._style import axes_or_new, colour_of
 
 _GREY, _FAINT = "#777777", "#d9d9d9"
@@ -46,17 +46,29 @@ def assessment(assessment: Assessment, *, ax: Axes | None = None) -> Axes:
     >>> ax = hof.plots.assessment(hof.assess(X, y, "or"))
     """
     if not isinstance(assessment, Assessment):
-        raise TypeError(f"assessment must come from assess, not be a {type(assessment).__name__}.")
+        raise TypeError("assessment must come from assess. Pass all of it, and not its result.")
     best = assessment.result.best
     height = _FIRST_CONDITION + best.order  # in rows
-    ax = axes_or_new(ax, 7.5, 1.4 + 0.45 * height)
+    title = [wording.rule_on_one_line(best), *_remarks(assessment)]
+    lines = [line for text in title for line in textwrap.wrap(text, 64, break_on_hyphens=False)]
+    ax = axes_or_new(ax, 7.5, 1.1 + 0.45 * height + 0.17 * len(lines))
     ax.set_axis_off()
+    ax.set_title(for_plot("\n".join(lines)), loc="left", size="medium")
     _draw_scores(ax.inset_axes((0, 1 - 3.3 / height, 1, 3.3 / height)), assessment)
     _draw_firmness(ax.inset_axes((0, 0, 1, best.order / height)), assessment)
-    title = textwrap.fill(wording.rule_on_one_line(best), 64, break_on_hyphens=False)
-    title += "\n(the checks were cut short)" * (not assessment.exact)
-    ax.set_title(for_plot(title), loc="left", size="medium")
     return ax
+
+
+def _remarks(assessment: Assessment) -> list[str]:
+    """What must go wherever the picture goes."""
+    luck, leaks = assessment._checks.luck, assessment._checks.cautions.leaks
+    verdict = "It could be luck" if luck.p_value > LUCK else "Luck is an unlikely cause"
+    return [
+        f"{verdict}: {p_in_words(luck.p_value, luck.is_a_bound)}.",
+        *(f"Column {name!r} is likely a leak." for name in leaks[:1]),
+        *unmet_constraints(assessment),
+        "The checks were cut short." * (not assessment.exact),
+    ]
 
 
 def _as_percent(share: float, _: float) -> str:
@@ -83,15 +95,13 @@ def _draw_scores(ax: Axes, assessment: Assessment) -> None:
     if len(scores := luck.scores[np.isfinite(luck.scores)]):
         heights = _LUCK + np.linspace(-0.25, 0.25, len(scores))
         ax.plot(scores, heights, "o", color=_GREY, alpha=0.5, markersize=3.5, mew=0)
-        of_luck = f"searched, on {counted(len(luck.scores), 'shuffle')}"
+        of_luck = "shuffled labels\nthe best rule on each"
     else:
         ax.barh(_LUCK, luck.ceiling - result.baseline, 0.4, result.baseline, color=_FAINT)
-        of_luck = "luck's reach, at most"
-    verdict = "could be luck" if luck.p_value > LUCK else p_in_words(luck.p_value, luck.is_a_bound)
+        ax.plot(luck.ceiling, _LUCK, "|", color=_GREY, markersize=12)
+        of_luck = "luck\nseldom gets further"
     of_held_out = "not cross-validated" if math.isnan(held_out) else "with its 95% interval"
-    ax.set_yticks(
-        range(3), ["searched rows", f"held-out rows\n{of_held_out}", f"{of_luck}\n{verdict}"]
-    )
+    ax.set_yticks(range(3), ["searched rows", f"held-out rows\n{of_held_out}", of_luck])
     ax.use_sticky_edges = False
     ax.margins(x=0.07)
     ax.set(ylim=(2.55, -0.75), xlabel=for_plot(f"{metric.name} (dotted: a constant answer)"))
@@ -103,15 +113,19 @@ def _draw_firmness(ax: Axes, assessment: Assessment) -> None:
     resampled, labels = assessment._checks.resampled, []
     colour = colour_of(assessment.result.best._gate.family)
     for row, each in enumerate(resampled.conditions):
-        lines = wording.found_literal(each.literal), cuts_in_words(each)
-        labels.append(for_plot("\n".join(shortened(line, 36) for line in lines if line)))
-        if resampled.n_done:
+        term = each.literal.atom
+        condition = shortened(term.condition._in_symbols(shortened(term.name, 22)), 40)
+        cuts = cuts_in_words(each)
+        labels.append(for_plot(f"{condition}\n{cuts}" if 0 < len(cuts) <= 40 else condition))
+        if resampled.n_with_a_rule:
             bar = ax.barh(
                 row, each.share, 0.55, color=colour, alpha=1 if each.share >= FIRM else 0.35
             )
             ax.bar_label(bar, [f"{each.share:.0%}"], padding=3, size="small")
     ax.axvline(FIRM, color=_GREY, linestyle=":")
     ax.set_yticks(range(len(labels)), labels)
-    chose = f"share of {counted(resampled.n_done, 'resample')} that chose the condition"
+    chose = f"share of {counted(resampled.n_with_a_rule, 'resample')} that chose the condition"
     ax.set(xlim=(0, 1.09), ylim=(len(labels) - 0.5, -0.5), xlabel=f"{chose} (dotted: firm)")
+    if not resampled.n_with_a_rule:
+        ax.set_xlabel("no resamples, so it is not known how firm the conditions are")
     ax.xaxis.set_major_formatter(_as_percent)

@@ -234,7 +234,7 @@ def test_names_stay_text():
         ({"n_splits": 1}, "n_splits must be at least 2"),
         ({"n_splits": 121}, "rarer class has 120 rows"),
         ({"n_resamples": -1}, "n_resamples must be at least 0"),
-        ({"groups": ROWS % 3}, "only 3 of the groups"),
+        ({"groups": ROWS % 3}, "only 3 groups.*Pass n_splits=3"),
         ({"groups": ROWS[1:]}, "270 rows but groups has 269"),
         ({"groups": np.where(ROWS, ROWS, np.nan)}, "groups is missing in 1 of 270"),
         ({"groups": "age"}, "not a column's name"),
@@ -259,3 +259,26 @@ def test_the_tests_of_bits_point_to_it_and_it_finds_two_interacting_genes():
         folds = hof.cross_validate(table, y, n_splits=2, n_repeats=1, max_order=2)
         shown = [repr(test), test._repr_html_(), repr(folds), folds._repr_html_()]
         assert {"hof_numba.assess" in text for text in shown} == {table is genes}
+
+
+def test_whole_weights_are_named_beside_the_p_value_that_rests_on_them():
+    options = {"sample_weight": 100 + 7 * np.arange(120), "max_order": 1}
+    as_copies = hof.assess(*NOISE, n_resamples=0, **options)
+    stored = hof.SearchResult.from_dict(as_copies.result.to_dict())
+    assert all("set survey_weights=True" in str(each) for each in (as_copies, stored))
+    as_survey = hof.assess(*NOISE, n_resamples=0, survey_weights=True, **options)
+    assert as_copies.p_value < 0.05 < as_survey.p_value
+    assert "On the 120 rows that were searched, by their weights" in str(as_survey)
+
+
+def test_parts_that_cannot_meet_the_constraints_are_left_out_and_counted():
+    rng = np.random.default_rng(0)
+    x = rng.normal(size=(200, 1))
+    y = (x[:, 0] > 0) ^ (rng.random(200) < 0.1)
+    reached = hof.find_rules(x, y).to_frame().iloc[0]
+    wishes = {f"min_{name}": reached[name] - 0.005 for name in ("recall", "precision")}
+    found = hof.assess(x, y, max_order=1, n_resamples=10, **wishes)
+    assert found.stability.at[0, "share"] == 1
+    assert found.held_out.at["rows", "value"] <= 200
+    assert "of the 10 folds gave no rule" in str(found)
+    assert "of the 10 resamples gave no rule" in str(found)

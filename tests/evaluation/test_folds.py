@@ -39,9 +39,10 @@ def test_cross_validate(class_weight, command):
     assert means[0].to_dict() == pytest.approx(means[1].to_dict(), abs=0.015)
 
 
+@pytest.mark.parametrize("scale", [1, 10**12])
 @pytest.mark.parametrize("survey_weights", [False, True])
-def test_all_the_weight_is_held_out_once(survey_weights):
-    weights = np.random.default_rng(0).integers(4, size=40)
+def test_all_the_weight_is_held_out_once(survey_weights, scale):
+    weights = scale * np.random.default_rng(0).integers(4, size=40)
     folds = Folds(np.arange(40) < 12, weights, survey_weights)
     held_out = np.array([fold.test for fold in folds.split(5)])
     assert (held_out.sum(axis=0) == weights).all()

@@ -140,7 +140,7 @@ def test_an_assessment(ax, heart, is_shuffled):
     constant, searched, interval, held_out, *shuffles = (line.get_xdata() for line in scores.lines)
     assert (constant[0], searched[0]) == (0.5, found.result.best.score)
     assert [*held_out, *interval] == found.held_out.loc["score"].tolist()
-    luck_reaches = max(*shuffles) if is_shuffled else scores.patches[0].get_bbox().x1
+    luck_reaches = max(*shuffles)
     assert (luck_reaches >= searched[0]) == is_shuffled
     assert 0.55 < luck_reaches < 0.7
     assert firmness.patches[0].get_width() == found._checks.resampled.conditions[0].share

@@ -2,6 +2,8 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,20 +20,42 @@ from .sampling import Sampling
 _TIMES_LUCK_IN_A_PAIR, _TIMES_LUCK = 1.6, 1.85
 
 
-def is_supported(
-    rule: Found, chains: Sequence[Chain], weights: Integers, sampling: Sampling
-) -> bool:
-    """Whether each condition tells the labels apart in the rows whose answer it decides."""
-    times = _TIMES_LUCK_IN_A_PAIR if rule.order == 2 else _TIMES_LUCK
-    price, flagged = times * math.log(_n_different_conditions(chains)), flagged_rows(rule)
+@dataclass(frozen=True)
+class Evidence:
+    """The rows of one search, with their signed weights. Gains are in log-likelihood."""
 
-    def gain_in(rows: NDArray[np.bool_] | bool) -> float:
-        return log_likelihood_gain(sampling.effective_counts(flagged, weights * rows))
+    chains: Sequence[Chain]
+    weights: Integers
+    sampling: Sampling
 
-    # Each part of an XOR gets the credit for all of it, so the whole must pay for all its parts.
-    return gain_in(True) > rule.order * price and all(
-        sum(map(gain_in, _decided_by(rule, place))) > price for place in range(rule.order)
-    )
+    def supports(self, rule: Found) -> bool:
+        """Whether each condition tells the labels apart in the rows whose answer it decides."""
+        price = self._price(rule)
+        # Each part of an XOR gets the credit for all of it, so the whole must pay for every part.
+        return (
+            self._gain(flagged_rows(rule)) > rule.order * price and self._least_gain(rule) > price
+        )
+
+    def clearly_prefers(self, rule: Found, shorter: Found) -> bool:
+        """Whether the rule as a whole pays for its further length, and no part is mere luck."""
+        lead = self._gain(flagged_rows(rule)) - self._gain(flagged_rows(shorter))
+        pays = lead > (rule.order - shorter.order) * self._price(rule)
+        return pays and self._least_gain(rule) > self._gain_by_luck
+
+    @property
+    def _gain_by_luck(self) -> float:
+        return math.log(_n_different_conditions(self.chains))
+
+    def _price(self, rule: Found) -> float:
+        return self._gain_by_luck * (_TIMES_LUCK_IN_A_PAIR if rule.order == 2 else _TIMES_LUCK)
+
+    def _least_gain(self, rule: Found) -> float:
+        """That of the rule's weakest condition."""
+        gain_in = partial(self._gain, flagged_rows(rule))
+        return min(sum(map(gain_in, _decided_by(rule, place))) for place in range(rule.order))
+
+    def _gain(self, flagged: NDArray[np.bool_], rows: NDArray[np.bool_] | bool = True) -> float:
+        return log_likelihood_gain(self.sampling.effective_counts(flagged, self.weights * rows))
 
 
 def _decided_by(rule: Found, place: int) -> Iterator[NDArray[np.bool_]]:

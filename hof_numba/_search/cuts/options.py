@@ -24,6 +24,7 @@ def scope_of(
     if isinstance(cuts, str) and cuts != "all":
         raise ValueError(f"{option('cuts')} must be 'all' or a whole number, not {cuts!r}.")
     check_choice("distinct", distinct, DISTINCT)
+    shares: dict = {name: _share(name, n) for name, n in constraints.items() if n is not None}
     return Scope(
         families=_families(family),
         max_order=None if max_order is None else check_integer("max_order", max_order, least=1),
@@ -31,7 +32,7 @@ def scope_of(
         penalty=_penalty(penalty),
         distinct=distinct,
         top_k=check_integer("top_k", top_k, least=1),
-        **{name: _share(name, value) for name, value in constraints.items() if value is not None},
+        **shares,
     )
 
 

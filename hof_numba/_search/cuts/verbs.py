@@ -1,6 +1,7 @@
 """`find_rules` and `frontier`."""
 
 from collections.abc import Collection
+from dataclasses import replace
 from typing import Any
 
 from ..._inputs import check_choice
@@ -162,7 +163,8 @@ def read_question(
     table = RawTable.read(
         X, y, scope.cuts, groups, survey_weights, sample_weight=sample_weight, positive=positive
     )
-    return Question(table, metric, scope, running), deadline
+    has_copies = table.sampling.are_copies and bool(abs(table.weights).max() > 1)
+    return Question(table, metric, replace(scope, has_copies=has_copies), running), deadline
 
 
 def rules_for(question: Question, deadline: Deadline) -> CoveringResult:

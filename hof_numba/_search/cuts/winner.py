@@ -1,6 +1,7 @@
 """One winner, of all the families and lengths."""
 
 from collections.abc import Sequence
+from functools import reduce
 from typing import NamedTuple
 
 from ..._kernels.bitsets import Integers
@@ -8,7 +9,7 @@ from ..._logic.family import Family
 from ..._results.score import is_above
 from ..._runtime.clock import Deadline
 from .columns import Chain
-from .evidence import is_supported
+from .evidence import Evidence
 from .incumbents import BestOfEachOrder, BestRule, Found
 from .objective import Objective
 from .planner import Planner
@@ -39,16 +40,19 @@ def find_winner(
         best_cases += Planner(chains, weights, family, best, question.running, share).search()
         finalists = finalists + best.finalists()
 
-    ever_better = _each_better_than_the_shorter(finalists, objective)
-    for rule in reversed(ever_better[1:]):
+    scope, evidence = question.scope, Evidence(chains, weights, question.table.sampling)
+
+    def longer_if_it_earns_it(shorter: Found, rule: Found) -> Found:
         is_perfect = (rule.true, rule.false) == (objective.positive, 0)
-        if (
-            not is_auto
-            or is_perfect
-            or is_supported(rule, chains, weights, question.table.sampling)
-        ):
-            return Contest(rule, finalists, best_cases)
-    return Contest(ever_better[0] if finalists else None, finalists, best_cases)
+        if not is_auto or is_perfect or evidence.supports(rule):
+            return rule
+        # A short rule may meet such a constraint only by an extreme cut, and so be of no use.
+        is_forced = scope.min_recall or scope.min_precision
+        return rule if is_forced and evidence.clearly_prefers(rule, shorter) else shorter
+
+    ever_better = _each_better_than_the_shorter(finalists, objective)
+    winner = reduce(longer_if_it_earns_it, ever_better) if finalists else None
+    return Contest(winner, finalists, best_cases)
 
 
 def _each_better_than_the_shorter(rules: list[Found], objective: Objective) -> list[Found]:

@@ -14,8 +14,7 @@ from scipy.stats import chi2_contingency, fisher_exact
 
 import hof_numba as hof
 from hof_numba._results.confusion import Confusion
-from hof_numba._search.cuts import winner
-from hof_numba._search.cuts.evidence import log_likelihood_gain
+from hof_numba._search.cuts.evidence import Evidence, log_likelihood_gain
 from hof_numba._search.cuts.luck import log_tail
 
 FAMILIES = simulations.ALL_FAMILIES
@@ -57,7 +56,7 @@ def test_a_winner_is_the_brute_forces_best_of_its_length(seed, longest, monkeypa
     """Whichever lengths have evidence, and whichever families compete."""
     if seed % 2:
         request.getfixturevalue("tiny_turns")
-    monkeypatch.setattr(winner, "is_supported", lambda rule, *_: rule.order <= longest)
+    monkeypatch.setattr(Evidence, "supports", lambda _, rule: rule.order <= longest)
     rng = np.random.default_rng(seed)
     X, y = naive.random_table(rng, 40, 3)
     families = rng.permutation(FAMILIES)[: rng.integers(1, 4)].tolist()
@@ -99,6 +98,14 @@ def test_a_small_truth_table_gives_its_function(family, ticks):
     X = np.array(list(itertools.product([0, 1], repeat=3)))
     best = hof.find_rules(X, np.isin(X.sum(axis=1), ticks), family).best
     assert (best.order, best.score) == (3, 1)
+
+
+def test_a_constraint_does_not_leave_a_short_rule_of_no_use(monkeypatch):
+    X, y = hof.datasets.load("german")
+    options = {"positive": "bad", "score": "specificity", "min_recall": 0.9}
+    monkeypatch.setattr(Evidence, "supports", lambda *_: False)
+    kept, single = (hof.find_rules(X, y, "or", max_order=n, **options).best for n in (3, 1))
+    assert kept.score > single.score + 0.15
 
 
 def test_an_xor_of_noise_does_not_beat_a_weak_real_condition():
