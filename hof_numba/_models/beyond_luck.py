@@ -4,7 +4,6 @@ Weak rules help where the columns tell something, so each step of a fit asks lit
 noise, that alone would fill the model. So they are paid for by the rules that are beyond luck.
 """
 
-import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -21,7 +20,7 @@ _MARGIN = 5.0
 def supported(
     values: NDArray, log_choices: Sequence[float], outcomes: NDArray[np.bool_], weights: NDArray
 ) -> list[int]:
-    """The places of the rules to keep: one for each unit of gain beyond luck, the strongest first.
+    """The places of the rules to keep. The more that they gain beyond luck, the more are kept.
 
     `values` has a column for each rule, and `outcomes` one for each yes/no question about `y`.
     """
@@ -32,5 +31,5 @@ def supported(
         for rule in values.T
     ]
     surpluses = np.subtract(gains, log_choices) - _MARGIN
-    n_kept = math.ceil(surpluses.clip(min=0).sum())
+    n_kept = int(surpluses.clip(min=0).sum() ** 2 / 2)  # none for a little, and soon all
     return sorted(np.argsort(-surpluses, kind="stable")[:n_kept].tolist())
