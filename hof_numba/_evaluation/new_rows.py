@@ -1,5 +1,6 @@
 """What to expect of `find_rules` on new rows: cross-validation in which every choice is remade."""
 
+from collections import Counter
 from collections.abc import Sequence
 from functools import partial
 
@@ -38,12 +39,19 @@ def hold_out(
     flag = partial(_flag_held_out_rows, question.as_one_of_many(), n_rules)
     with forecast_of("cross-validation", "the number of folds", deadline) as forecast:
         done = repeat(flag, folds, question.running, forecast, "Folds")
-    tested = [(fold.test, ranks) for fold, (ranks, _) in zip(folds, done, strict=True)]
-    tested = [(weights, ranks) for weights, ranks in tested if ranks is not None]
-    outcomes = [(ranks is not None, is_finished) for ranks, is_finished in done]
-    counts = map(outcomes.count, [(False, False), (True, False), (False, True)])
-    if not tested:
-        return HeldOut(None, None, n_splits, len(folds), *counts)
+    n = Counter((ranks is not None, is_finished) for ranks, is_finished in done)
+    without_figures = HeldOut(
+        report=None,
+        segments=None,
+        n_splits=n_splits,
+        n_folds=len(folds),
+        n_late=n[False, False],
+        n_cut_short=n[True, False],
+        n_without_a_rule=n[False, True],
+    )
+    pairs = zip(folds, done, strict=True)
+    if not (tested := [(fold.test, ranks) for fold, (ranks, _) in pairs if ranks is not None]):
+        return without_figures
 
     # A row counts once, and is flagged by the share of the repeats that flagged it.
     table, times = question.table, sum(weights * 1.0 for weights, _ in tested)
@@ -60,7 +68,7 @@ def hold_out(
     segments = rows.added_by_rank(added) if question.scope.top_k > 1 else None
     searched = rows.report(result.best.rule.evaluate(table.frame), question.metric)["value"]
     report = _for_the_winner(rows.report(added[0], question.metric), searched, question)
-    return HeldOut(report, segments, n_splits, len(folds), *counts)
+    return without_figures._replace(report=report, segments=segments)
 
 
 def _for_the_winner(report: pd.DataFrame, searched: pd.Series, question: Question) -> pd.DataFrame:

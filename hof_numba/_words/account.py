@@ -263,9 +263,11 @@ def _ties(result: SearchResult) -> str:
 
 
 def _later_rules(result: CoveringResult) -> str:
+    family, has_several = result.best._gate.family, len(result._scope.families) > 1
+    sought = "Each later rule was sought" + f" as {family.article} {family.title}" * has_several
     if result._scope.distinct == "columns":
-        return "Each later rule was sought among the columns that no earlier one uses."
-    words = "Each later rule was sought on the rows that no earlier one flags."
+        return f"{sought} among the columns that no earlier one uses."
+    words = f"{sought} on the rows that no earlier one flags."
     # Such a rule is right for the rows that were left, but a reader would take it for a segment.
     ranks = [str(i) for i, f in enumerate(result.features, 1) if _adds_poor_rows(f._measurement)]
     if not ranks:

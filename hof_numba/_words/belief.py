@@ -148,8 +148,8 @@ def _firmness(assessment: Assessment) -> Iterator[str]:
             score = best._measurement.metric.text(rival.score)
             found = "" if rival.exact else " found in time"
             yield (
-                f"Without {firmness.literal.atom.name}, the best rule{found} scores {score}: "
-                f"{_in_words(rival._uninverted)}."
+                f"Without {firmness.literal.atom.name}, the best rule{found} scores {score} as "
+                f"searched: {_in_words(rival._uninverted)}."
             )
 
 
@@ -176,10 +176,7 @@ def _segments(assessment: Assessment) -> Iterator[tuple[int, str]]:
     for rank in segments.index[1:]:
         share, low, high = segments.loc[rank, ["added_precision", "added_low", "added_high"]]
         if math.isnan(share):
-            yield (
-                rank,
-                f"In the folds, no rule {rank} added any held-out row, so do not rely on it.",
-            )
+            yield rank, f"No fold's rule {rank} added a held-out row, so do not rely on it."
         else:
             figures = f"{_percent(share)} positive ({_percent(low)} to {_percent(high)})"
             figures += f", against {overall} of all rows"

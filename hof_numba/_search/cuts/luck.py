@@ -50,21 +50,15 @@ def log_n_rules(
 
 def luck_ceiling(question: Question, winner: Feature) -> float:
     """About the highest score of any rule like the winner whose bound is still above `LUCK`."""
-    table, scope, objective = (
-        question.table,
-        question.scope,
-        question.objective(question.table.weights),
-    )
-    log_n = log_n_rules(
-        winner.order, winner._gate.family, table.chains, scope.families, scope.max_order
-    )
+    table, scope, member = question.table, question.scope, winner._gate.family
+    objective = question.objective(table.weights)
+    log_n = log_n_rules(winner.order, member, table.chains, scope.families, scope.max_order)
     positive, _, _, negative = table.sampling.counts_of_units(table.weights > 0, table.weights)
 
     def is_beyond_luck(recall: float, false_share: float) -> bool:
         true, false = recall * positive, false_share * negative
-        return log_tail(
-            Confusion(true, false, positive - true, negative - false)
-        ) + log_n < math.log(LUCK)
+        counts = Confusion(true, false, positive - true, negative - false)
+        return log_tail(counts) + log_n < math.log(LUCK)
 
     shares, scores = np.linspace(0, 1, 1001), [objective.baseline()]
     for false_share in shares[::10] ** 2:

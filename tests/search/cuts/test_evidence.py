@@ -192,6 +192,7 @@ def test_version_4_keeps_the_bound_and_the_options():
     for data in (stored, json.loads(json.dumps(result.to_dict()))):
         opened = hof.SearchResult.from_dict(data)
         assert (data["version"], opened, repr(opened)) == (4, result, repr(result))
+        assert "Each later rule was sought as an OR on the rows" in repr(opened)
         assert opened.chance_bound == pytest.approx(result.chance_bound, abs=0)
     stored["features"][0]["conditions"][0]["value"] = 3
     edited = hof.SearchResult.from_dict(stored)
