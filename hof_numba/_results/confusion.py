@@ -19,7 +19,7 @@ class Confusion(NamedTuple):
         cells = (
             said & truth for said in (flagged, ~flagged) for truth in (is_positive, ~is_positive)
         )
-        return cls(*(weights[rows].sum().item() for rows in cells))
+        return cls(*((weights * rows).sum().item() for rows in cells))
 
     def inverted(self) -> "Confusion":
         """The counts if every prediction is turned round."""

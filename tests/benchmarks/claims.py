@@ -55,7 +55,12 @@ def survey(pool):
     for n_rows in (150, 1000):
         jobs = [pool.submit(lead, table.X, table.y, n_rows) for table in tables]
         points, *orders = np.mean([job.result() for job in jobs], axis=0) * [100, 1, 1]
-        row(f"{len(jobs)} tables", f"{n_rows} rows", f"{points:+.2f} points", f"orders {orders}")
+        row(
+            f"{len(jobs)} tables",
+            f"{n_rows} rows",
+            f"{points:+.2f} points",
+            "orders {:.1f}, {:.1f}".format(*orders),
+        )
 
 
 def lead(X, y, n_rows):

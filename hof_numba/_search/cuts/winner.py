@@ -1,7 +1,6 @@
 """One winner, of all the families and lengths."""
 
 from collections.abc import Sequence
-from functools import reduce
 from typing import NamedTuple
 
 from ..._kernels.bitsets import Integers
@@ -40,19 +39,23 @@ def find_winner(
         best_cases += Planner(chains, weights, family, best, question.running, share).search()
         finalists = finalists + best.finalists()
 
-    scope, evidence = question.scope, Evidence(chains, weights, question.table.sampling)
+    rules = _each_better_than_the_shorter(finalists, objective)
+    if is_auto and rules:
+        evidence = Evidence(chains, weights, question.table.sampling)
+        rules = [_longest_with_evidence(rules, evidence, objective)]
+    return Contest(rules[-1] if rules else None, finalists, best_cases)
 
-    def longer_if_it_earns_it(shorter: Found, rule: Found) -> Found:
-        is_perfect = (rule.true, rule.false) == (objective.positive, 0)
-        if not is_auto or is_perfect or evidence.supports(rule):
-            return rule
-        # A short rule may meet such a constraint only by an extreme cut, and so be of no use.
-        is_forced = scope.min_recall or scope.min_precision
-        return rule if is_forced and evidence.clearly_prefers(rule, shorter) else shorter
 
-    ever_better = _each_better_than_the_shorter(finalists, objective)
-    winner = reduce(longer_if_it_earns_it, ever_better) if finalists else None
-    return Contest(winner, finalists, best_cases)
+def _longest_with_evidence(rules: list[Found], evidence: Evidence, objective: Objective) -> Found:
+    """Of rules by rising order. The shortest needs none, nor does one that makes no mistake."""
+    *others, longest = rules
+    is_perfect = (longest.true, longest.false) == (objective.positive, 0)
+    if not others or is_perfect or evidence.supports(longest):
+        return longest
+    shorter = _longest_with_evidence(others, evidence, objective)
+    # A short rule may meet such a constraint only by an extreme cut, and so be of no use.
+    is_forced = objective.scope.min_recall or objective.scope.min_precision
+    return longest if is_forced and evidence.clearly_prefers(longest, shorter) else shorter
 
 
 def _each_better_than_the_shorter(rules: list[Found], objective: Objective) -> list[Found]:
