@@ -108,13 +108,11 @@ def assess(
     )
     question, deadline = question_of(X, y, family=family, groups=groups, **options)
     if n_splits > (most := folds_of(question.table).most):
-        has = (
-            f"is in only {counted(most, 'group')}"
-            if groups is not None
-            else f"has {counted(most, 'row')}"
-        )
+        has = counted(most, "row" if groups is None else "group")
         remedy = f"Pass n_splits={most}." if most > 1 else "No rule for it can be tested."
-        raise ValueError(f"The rarer class {has}, too few for n_splits={n_splits}. {remedy}")
+        raise ValueError(
+            f"The rarer class has only {has}, too few for n_splits={n_splits}. {remedy}"
+        )
     return assessment_of(question, plan, deadline)
 
 
@@ -160,7 +158,9 @@ def assessment_of(question: Question, plan: Plan, deadline: Deadline) -> Assessm
 
     groups = table.sampling.groups
     n_groups = None if groups is None else int(groups.max()) + 1
-    is_cut_short = luck.is_cut_short or held_out.n_late or held_out.n_cut_short
+    checks = Checks(
+        held_out, luck, resampled, rivals, cautions_about(table), len(table.frame), n_groups
+    )
     return Assessment(
         result=result,
         held_out=empty_report() if held_out.report is None else held_out.report,
@@ -168,11 +168,6 @@ def assessment_of(question: Question, plan: Plan, deadline: Deadline) -> Assessm
         stability=resampled.by_column,
         rivals=table_of(rivals),
         segments=held_out.segments,
-        exact=result.exact
-        and rivals.exact
-        and resampled.n_done == len(resamples)
-        and not is_cut_short,
-        _checks=Checks(
-            held_out, luck, resampled, rivals, cautions_about(table), len(table.frame), n_groups
-        ),
+        exact=result.exact and checks.are_complete,
+        _checks=checks,
     )

@@ -81,9 +81,8 @@ class Folds:
 
     def split(self, n_splits: int, n_repeats: int = 1, seed: Any = 0) -> list[Fold]:
         divide = self._dealt if self.splits_rows else self._whole_rows
-        held_out = (divide if self._groups is None else self._whole_groups)(
-            n_splits, n_repeats, seed
-        )
+        divide = divide if self._groups is None else self._whole_groups
+        held_out = divide(n_splits, n_repeats, seed)
         return [Fold(number, self._weights - test, test) for number, test in enumerate(held_out)]
 
     def _whole_rows(self, n_splits: int, n_repeats: int, seed: Any) -> Iterator[NDArray]:

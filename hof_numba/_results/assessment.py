@@ -80,6 +80,12 @@ class Checks(NamedTuple):
     n_rows: int  # of the table, whatever their weights
     n_groups: int | None
 
+    @property
+    def are_complete(self) -> bool:
+        is_cut_short = self.held_out.n_late or self.held_out.n_cut_short or self.luck.is_cut_short
+        has_all_resamples = self.resampled.n_done == self.resampled.n_planned
+        return self.rivals.exact and has_all_resamples and not is_cut_short
+
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Assessment(Displayed):

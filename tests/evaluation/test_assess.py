@@ -232,7 +232,7 @@ def test_names_stay_text():
     ("options", "message"),
     [
         ({"n_splits": 1}, "n_splits must be at least 2"),
-        ({"n_splits": 121}, "rarer class has 120 rows"),
+        ({"n_splits": 121}, "rarer class has only 120 rows"),
         ({"n_resamples": -1}, "n_resamples must be at least 0"),
         ({"groups": ROWS % 3}, "only 3 groups.*Pass n_splits=3"),
         ({"groups": ROWS[1:]}, "270 rows but groups has 269"),

@@ -32,9 +32,8 @@ class Evidence:
         """Whether each condition tells the labels apart in the rows whose answer it decides."""
         price = self._price(rule)
         # Each part of an XOR gets the credit for all of it, so the whole must pay for every part.
-        return (
-            self._gain(flagged_rows(rule)) > rule.order * price and self._least_gain(rule) > price
-        )
+        whole_pays = self._gain(flagged_rows(rule)) > rule.order * price
+        return whole_pays and self._least_gain(rule) > price
 
     def clearly_prefers(self, rule: Found, shorter: Found) -> bool:
         """Whether the rule as a whole pays for its further length, and no part is mere luck."""

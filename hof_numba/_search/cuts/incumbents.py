@@ -113,12 +113,12 @@ class _Rated(NamedTuple):
         ours, theirs = self.rule, other.rule
         if ours is None or theirs is None or is_above(self.merit, other.merit):
             return ours is not None
-        wins_a_tie = (ours.order, -ours.true, ours.false) < (
-            theirs.order,
-            -theirs.true,
-            theirs.false,
-        )
+        wins_a_tie = _place_among_equals(ours) < _place_among_equals(theirs)
         return wins_a_tie and not is_above(other.merit, self.merit)
+
+
+def _place_among_equals(rule: Found) -> tuple[int, int, int]:
+    return rule.order, -rule.true, rule.false
 
 
 class BestRule(Incumbents):
