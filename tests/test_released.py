@@ -66,8 +66,18 @@ def with_text_as_declared(answer, released):
     return answer, released | {"exercise_angina": as_text}
 
 
+def without_the_note_on_raw_tables(answer, released):
+    text, n = re.subn(r"\\nThis tests the search of bits.*?assess\.", "", json.dumps(answer))
+    assert n == 1
+    return without_the_searched_orders(json.loads(text), released)
+
+
 # Answers that differ on purpose. Each has its upgrade step in CHANGELOG.md.
-CHANGED = {"read_table Parquet": with_text_as_declared}
+CHANGED = {
+    "read_table Parquet": with_text_as_declared,
+    "permutation_test": without_the_note_on_raw_tables,
+    "permutation_test quick": without_the_note_on_raw_tables,
+}
 
 
 @recorded("answers")
