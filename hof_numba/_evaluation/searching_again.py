@@ -40,11 +40,11 @@ def training_rows(table: RawTable, fold: Fold) -> RawTable:
 def shuffled(table: RawTable, shuffle: Shuffle) -> RawTable:
     """The table with labels that no longer have anything to do with its columns."""
     rows, sizes, labels = np.arange(len(table.weights)), abs(table.weights), table.weights > 0
-    if table.sampling.is_plain and sizes.max() > 1:  # the copies of a row may get either label
+    groups = table.sampling.groups
+    if table.has_copies and groups is None:  # the copies of a row may get either label
         positive = shuffle.among_copies(sizes, int(sizes[labels].sum()))
         return _part(table, np.tile(rows, 2), np.concatenate([positive, positive - sizes]))
 
-    groups = table.sampling.groups
     new_labels = labels[shuffle.sources(sizes) if groups is None else shuffle.by_group(groups)]
     if not table.sampling.are_copies:
         # A weight stays with its row, but what it owes to its class goes with the label.
@@ -58,7 +58,7 @@ def shuffled(table: RawTable, shuffle: Shuffle) -> RawTable:
 def resampled(table: RawTable, resample: Resample) -> RawTable:
     """Another table of the same size that might have been sampled."""
     weights, labels, groups = table.weights, table.weights > 0, table.sampling.groups
-    if table.sampling.is_plain and abs(weights).max() > 1:
+    if table.has_copies and groups is None:
         copies = resample.among_copies(abs(weights), labels)
         return _part(table, np.arange(len(weights)), copies * np.sign(weights))
     if groups is None:

@@ -89,6 +89,11 @@ class RawTable:
         """The rows' weights: above 0 for the positive class, and below 0 for the negative."""
         return self.target.weights
 
+    @property
+    def has_copies(self) -> bool:
+        """Whether some row stands for several that were seen."""
+        return self.sampling.are_copies and bool(abs(self.weights).max() > 1)
+
     @cached_property
     def terms(self) -> dict[Pick, Term]:
         """Those that were made so far. Many rules share them."""

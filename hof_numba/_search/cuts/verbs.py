@@ -163,8 +163,7 @@ def read_question(
     table = RawTable.read(
         X, y, scope.cuts, groups, survey_weights, sample_weight=sample_weight, positive=positive
     )
-    has_copies = table.sampling.are_copies and bool(abs(table.weights).max() > 1)
-    return Question(table, metric, replace(scope, has_copies=has_copies), running), deadline
+    return Question(table, metric, replace(scope, has_copies=table.has_copies), running), deadline
 
 
 def rules_for(question: Question, deadline: Deadline) -> CoveringResult:
