@@ -11,20 +11,24 @@ from .._evaluation.assessing import NO_CHECKS, Plan, assessment_of, question_of
 from .._evaluation.new_rows import folds_of
 from .._files import check_writable, is_same_file, write_files
 from .._inputs import check_integer
-from .._logic.family import DEFAULT_NAMES
+from .._logic.family import DEFAULT_NAMES, XOR
 from .._results.stored import FORMAT
 from .._search.cuts.options import scope_of
 from .._search.running import Running
 from .._spelling import option
 from .._words.reports.find import find_report
+from .by_column import cuts_of, directions_of
 from .flags import labelled_table
 
 _SAME_NAME = ["score", "max_order", "penalty", "min_recall", "min_precision", "min_coverage"]
 _SAME_NAME += ["top_k", "distinct", "survey_weights", "time_limit", "n_jobs", "progress"]
+_SAME_NAME += ["min_specificity", "require"]
 
 
 def run(flags: Namespace) -> None:
-    families = flags.family or DEFAULT_NAMES
+    # An XOR has no directions.
+    usual = [name for name in DEFAULT_NAMES if not (flags.directions and name == XOR.name)]
+    families = flags.family or usual
     # A bad flag is refused before a large file is read.
     scope_of(families, flags.max_order, "all")
     Running(time_limit=flags.time_limit)
@@ -42,7 +46,8 @@ def run(flags: Namespace) -> None:
         table.y,
         family=families,
         positive=table.positive,
-        cuts="all" if flags.cuts is None else flags.cuts,
+        directions=directions_of(flags.directions, table.X.columns),
+        cuts=cuts_of(flags.cuts, table.X.columns),
         sample_weight=table.weights,
         groups=table.groups,
         **{name: getattr(flags, name) for name in _SAME_NAME},

@@ -9,6 +9,12 @@ from . import flags
 _FAMILIES = "and, or, xor, or at_least for a checklist (default: try the first three)"
 _SCORES = "accuracy, balanced_accuracy (default), f1, mcc, precision, recall or specificity"
 _PENALTY = "what a condition costs, or 'auto' to keep only those with evidence (default)"
+_REQUIRE = 'conditions or columns that every rule must have, such as "age >= 65" glucose'
+_DIRECTIONS = "what may count towards the class: pulse=high pressure=low smoker=yes"
+_CUTS = (
+    "N quantile cuts of every column (default: all). Or, with a flag for each column, its only "
+    "cuts, as in glucose=100,125, or its number of quantiles, as in age=10q"
+)
 _SURVEY_WEIGHTS: dict[str, Any] = {
     "action": "store_true",
     "help": "each row was seen once, though its weight is a whole number",
@@ -44,6 +50,7 @@ def _add_find(commands: Any) -> None:
     add("--penalty", type=_penalty, default="auto", help=_PENALTY)
     share = {"type": _share, "metavar": "SHARE"}
     add("--min-recall", help="the least share of the class to find: 0.9, or 90%%", **share)
+    add("--min-specificity", help="the least share of the other rows to leave unflagged", **share)
     add("--min-precision", help="the least share of the flagged rows to be right", **share)
     add("--min-coverage", help="the least share of all the rows to flag", **share)
     add("--top-k", type=int, default=1, metavar="N", help="rules to list (default: 1)")
@@ -53,7 +60,11 @@ def _add_find(commands: Any) -> None:
         default="rows",
         help="what a later rule may not share with the earlier ones (default: rows)",
     )
-    add("--cuts", type=flags.or_none(int), metavar="N", help="quantile cuts (default: all)")
+
+    add = command.add_argument_group("what you already know").add_argument
+    add("--require", metavar="TEXT", help=_REQUIRE, **flags.SEVERAL)
+    add("--directions", metavar="COLUMN=WAY", help=_DIRECTIONS, **flags.SEVERAL)
+    add("--cuts", type=_cuts, action="append", default=[], metavar="N|COLUMN=CUTS", help=_CUTS)
 
     group = command.add_argument_group("search")
     group.add_argument(
@@ -99,6 +110,14 @@ def _penalty(text: str) -> float | str:
         return "auto" if text.lower() == "auto" else float(text)
     except ValueError:
         raise ArgumentTypeError(f"expected a number or 'auto', not {text!r}") from None
+
+
+def _cuts(text: str) -> int | str | None:
+    """Cuts of one column stay text until the table's names are known."""
+    try:
+        return text if "=" in text else flags.or_none(int)(text)
+    except ArgumentTypeError:
+        raise ArgumentTypeError(f"expected a number, 'all' or COLUMN=CUTS, not {text!r}") from None
 
 
 def _share(text: str) -> float:

@@ -6,7 +6,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._inputs import MISSING
-from .._logic.condition import column_name
 from .._results.assessment import Cautions
 from .._results.score import SCORES
 from .._search.cuts.columns import RankedColumn
@@ -23,7 +22,7 @@ def cautions_about(table: RawTable) -> Cautions:
     units = sampling.counts_of_units(table.weights > 0, table.weights)
     has_enough = min(units.true_positive, units.true_negative) >= _FEWEST_OF_A_CLASS
     leaks = [
-        column_name(column.name) if table.named else f"x{column.name}"
+        table.name_of(column.position)
         for column in table.columns.values()
         if has_enough and _best_mcc(column, table.weights, sum(units)) >= _LEAK
     ]

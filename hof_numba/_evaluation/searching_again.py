@@ -23,7 +23,7 @@ def search_again(
     """The result on another table, or None if that has no rule; and whether the search finished."""
     if deadline.has_passed():
         return None, False
-    if not table.chains or len(np.unique(table.target.is_positive)) < 2:
+    if not table.has_rules or len(np.unique(table.target.is_positive)) < 2:
         return None, True
     try:
         again = replace(question, table=table, scope=replace(question.scope, top_k=top_k))

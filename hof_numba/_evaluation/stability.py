@@ -12,17 +12,18 @@ import pandas as pd
 from .._inputs import column_names
 from .._logic.condition import Condition
 from .._logic.family import XOR, Family
+from .._logic.text import literal_text
 from .._results.assessment import Firmness, Resampled, Rivals
 from .._results.confusion import Confusion
 from .._results.feature import Feature
 from .._results.score import SCORES
 from .._runtime.clock import Deadline
+from .._search.cuts.columns import CUTS
 from .._search.cuts.question import Question
 from .._text import RuleTable
 from .repeats import Resample, forecast_of, repeat
 from .searching_again import resampled, search_again
 
-_CUTS = (">", "<=")
 _ALIKE = 0.5  # a correlation
 _OUTLYING = 0.05  # the share of a column's cuts that is left out at each end
 
@@ -46,8 +47,13 @@ def resample(
 
     ignores_sign = winner.family == XOR.name and winner.order > 1  # two negations cancel
     is_like = cache(partial(_is_like, question.table.frame, ignores_sign))
+    fixed = question.scope.restrictions.conditions
     firmness = [
-        Firmness(literal, *_usage([[c for c in rule if is_like(c, own)] for rule in rules]))
+        Firmness(
+            literal,
+            *_usage([[c for c in rule if is_like(c, own)] for rule in rules]),
+            literal_text(literal) in fixed,
+        )
         for literal, own in zip(winner._literals, winner.conditions, strict=True)
     ]
     return Resampled(by_column, firmness, len(rules), n_done, len(resamples))
@@ -67,7 +73,7 @@ def _is_like(frame: pd.DataFrame, ignores_sign: bool, one: Condition, other: Con
     """Whether they are one condition but for its cut, or flag much the same rows of one column."""
     if one.column != other.column:
         return False
-    if one.operator in _CUTS and other.operator in _CUTS:
+    if one.operator in CUTS and other.operator in CUTS:
         return ignores_sign or one.operator == other.operator
     counts = Confusion.of(one.evaluate(frame), other.evaluate(frame), np.ones(len(frame)))
     correlation = SCORES["mcc"].of_rule(counts)
@@ -77,7 +83,7 @@ def _is_like(frame: pd.DataFrame, ignores_sign: bool, one: Condition, other: Con
 def _usage(in_each_rule: list[list[Condition]]) -> tuple[float, Any, Any]:
     """The share of the rules that have such a condition, and the ends of their usual cuts."""
     share = float(np.mean(list(map(bool, in_each_rule)))) if in_each_rule else math.nan
-    cuts = [c for conditions in in_each_rule for c in conditions if c.operator in _CUTS]
+    cuts = [c for conditions in in_each_rule for c in conditions if c.operator in CUTS]
     if not cuts:
         return share, math.nan, math.nan
     cuts.sort(key=lambda cut: cut.levels.index(cut.value) if cut.levels else cut.value)

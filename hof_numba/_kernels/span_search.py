@@ -22,6 +22,7 @@ class Path(NamedTuple):
 
     cursor: Integers
     stop: Integers
+    ranges: Integers  # for each pick, the first span that it may be, and the one after the last
 
 
 @kernel
@@ -46,7 +47,8 @@ def walk_spans(
                 return narrow(chosen)
             candidates = [span for span in candidates if could_matter(chosen + [span])]
             for i, span in enumerate(candidates):
-                pick(chosen + [span], candidates[:i])
+                if span in ranges[len(chosen)]:
+                    pick(chosen + [span], candidates[:i])
 
         def narrow(rule):
             if not could_matter(rule):
@@ -63,10 +65,10 @@ def walk_spans(
     while depth >= 0:
         is_resuming = resumes_at >= 0
         if depth < order:
-            first = 0
             last = list_candidates(
                 table, spans, staircase, picks, ticks, blocks, turn, depth, cursor
             )
+            first, last = path.ranges[depth, 0], min(last, path.ranges[depth, 1])
         else:
             first, last = halve_widest(
                 table, staircase, picks.joined[0], halves, ticks, turn, hits, depth

@@ -22,7 +22,7 @@ def on_table(terms: Sequence[Term], table: Any) -> list[Term]:
     typed = [term for term in terms if term.source is None]
     if not typed:
         return list(terms)
-    positions = _typed_positions(typed, column_names(table))
+    positions = typed_positions([term.condition.column for term in typed], column_names(table))
     own, is_named, fitted = _columns_at(table, positions), isinstance(table, pd.DataFrame), {}
     for place, (term, position) in enumerate(zip(typed, positions, strict=True)):
         source = Source(
@@ -63,7 +63,7 @@ def _bits(columns: pd.DataFrame) -> Bits:
     return as_bits(columns)
 
 
-def _typed_positions(terms: Sequence[Term], names: Sequence[Hashable]) -> list[int]:
+def typed_positions(wanted: Sequence[Hashable], names: Sequence[Hashable]) -> list[int]:
     """A column whose name is no text goes by any of the ways in which it is printed."""
     printed = {
         form.format(name): place
@@ -71,7 +71,7 @@ def _typed_positions(terms: Sequence[Term], names: Sequence[Hashable]) -> list[i
         if not isinstance(name, str)
         for form in ("{}", "x{}", "column {}")
     }
-    return positions_of([term.condition.column for term in terms], names, printed)
+    return positions_of(wanted, names, printed)
 
 
 def _positions(sources: Sequence[Source], table: Any) -> list[int]:

@@ -1,7 +1,7 @@
 """`find_rules` as a scikit-learn estimator."""
 
 import copy
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from typing import Any, Self
 
 import numpy as np
@@ -53,6 +53,8 @@ class RuleClassifier(ClassifierMixin, TableEstimator):
         `score - penalty * order`. Among equals, the fewest conditions win.
     min_recall : float, optional
         The least share of the positive rows that a rule must flag.
+    min_specificity : float, optional
+        The least share of the negative rows that a rule must leave unflagged.
     min_precision : float, optional
         The least share of a rule's flagged rows that must be positive.
     min_coverage : float, optional
@@ -62,8 +64,15 @@ class RuleClassifier(ClassifierMixin, TableEstimator):
     distinct : {"rows", "columns"}, default "rows"
         Each later rule is the best on the rows that no earlier one flags, or among the columns
         that no earlier one uses.
-    cuts : "all" or int, default "all"
-        A number limits each column to that many cuts, at its quantiles.
+    require : list of str, Condition or Rule, optional
+        Conditions that every rule must have, such as "age >= 65", and columns on which it must
+        have some condition. They count towards `max_order`, and need no evidence.
+    directions : dict, optional
+        By column: "high" allows only `x > t`, "low" only `x <= t`, and a value only `x = value`.
+        It cannot go with XOR.
+    cuts : "all", int or dict, default "all"
+        A number limits each column to that many cuts, at its quantiles. A dict gives some columns
+        such a number, or a list of their only cuts, as in `{"glucose": [100, 125], "age": 10}`.
     survey_weights : bool, default False
         Whether each row was seen once, though its weight at `fit` is a whole number.
     time_limit : float, optional
@@ -104,11 +113,14 @@ class RuleClassifier(ClassifierMixin, TableEstimator):
         max_order: int | None = 3,
         penalty: float | str = "auto",
         min_recall: float | None = None,
+        min_specificity: float | None = None,
         min_precision: float | None = None,
         min_coverage: float | None = None,
         top_k: int = 1,
         distinct: str = "rows",
-        cuts: int | str = "all",
+        require: Any = None,
+        directions: Mapping[Any, Any] | None = None,
+        cuts: int | str | Mapping[Any, Any] = "all",
         survey_weights: bool = False,
         time_limit: float | None = None,
         n_jobs: int | None = None,
@@ -121,10 +133,13 @@ class RuleClassifier(ClassifierMixin, TableEstimator):
         self.max_order = max_order
         self.penalty = penalty
         self.min_recall = min_recall
+        self.min_specificity = min_specificity
         self.min_precision = min_precision
         self.min_coverage = min_coverage
         self.top_k = top_k
         self.distinct = distinct
+        self.require = require
+        self.directions = directions
         self.cuts = cuts
         self.survey_weights = survey_weights
         self.time_limit = time_limit
@@ -182,7 +197,7 @@ class RuleClassifier(ClassifierMixin, TableEstimator):
         ------
         ValueError
             If `y` has not two classes, no rule meets the constraints, the rows do not match, or
-            an option is out of range.
+            an option is out of range, contradicts another or names an unknown column.
         TypeError
             If `X` is sparse, or an option is of the wrong type.
         """

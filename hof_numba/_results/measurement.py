@@ -21,6 +21,7 @@ class Measurement:
     needless: frozenset[int] = frozenset()  # the places of conditions that it does as well without
     added: tuple[float, float] | None = None  # true and false positives, beyond earlier rules
     chance_bound: float | None = field(default=None, compare=False)  # on the rows left for it
+    unsupported: frozenset[int] = frozenset()  # the places of required conditions without evidence
 
     @classmethod
     def of(cls, counts: Confusion, classes: Classes, metric: Score, score: float) -> "Measurement":

@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 from .._logic.family.base import Family
 from .._spelling import setting
 from .._text import counted, joined
+from .restrictions import Restrictions
 
-CONSTRAINTS = ("min_recall", "min_precision", "min_coverage")
+CONSTRAINTS = ("min_recall", "min_specificity", "min_precision", "min_coverage")
 DISTINCT = ("rows", "columns")
 AUTO = "auto"
 LUCK = 0.05  # a rule whose p-value is above this could be luck
@@ -24,12 +25,14 @@ class Scope:
 
     families: tuple[Family, ...]
     max_order: int | None
-    cuts: int | None  # None for all
+    cuts: int | None  # quantiles of each column; None for all
     penalty: float | str = 0.0  # or AUTO
     min_recall: float | None = None
     min_precision: float | None = None
     min_coverage: float | None = None
     distinct: str = "rows"
+    min_specificity: float | None = None
+    restrictions: Restrictions = field(default_factory=Restrictions)
     top_k: int = field(default=1, compare=False)
     has_copies: bool = field(default=False, compare=False)  # whether a row counts as several
 
@@ -51,6 +54,15 @@ class Scope:
         """`AND, OR or XOR`."""
         return joined([family.title for family in self.families], "or")
 
+    @property
+    def allowed(self) -> str:
+        """What goes before a word for the rules, unless all were searched."""
+        return "allowed " * bool(self.restrictions)
+
+    @property
+    def kind(self) -> str:
+        return self.allowed + self.title
+
     def constraints_in_words(self) -> str:
         return " and ".join(setting(name, value) for name, value in self.constraints.items())
 
@@ -62,10 +74,11 @@ class Scope:
     def rules_in_words(self, orders: str = "") -> str:
         """`up to 3 conditions, with every cut of each column`."""
         cuts = "every cut" if self.cuts is None else counted(self.cuts, "quantile cut")
-        return f"{orders or self.orders_in_words()}, with {cuts} of each column"
+        columns = "each column" + " that has no cuts of its own" * bool(self.restrictions.cuts)
+        return f"{orders or self.orders_in_words()}, with {cuts} of {columns}"
 
     def in_words(self) -> str:
         """The rules that a winner is proved to be the best of."""
         orders = "its length or less" * (self.needs_evidence and self.max_order != 1)
-        words = f"every {self.title} of {self.rules_in_words(orders)}"
+        words = f"every {self.kind} of {self.rules_in_words(orders)}"
         return f"{words}, that meets {self.constraints_in_words()}" if self.constraints else words

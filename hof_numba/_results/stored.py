@@ -7,7 +7,9 @@ Version 1 holds ANDs, ORs and XORs of bits. Version 2 is written only for what t
 - A family with settings adds each feature's, under the family's name: `at_least` or `truth_table`.
 
 Version 3 is written only for rules that were edited. It is the same, with null for every figure.
-Version 4 is written only for `penalty="auto"`. It is version 2, with that word for the number.
+Version 4 is version 2 with a scope that a reader of that would misstate. Its `penalty` may be
+"auto", and it may have `min_specificity` and `restrictions`. With those, a feature may mark its
+`unsupported` conditions, and a condition may be `as_typed`, and so is fitted to its column anew.
 
 In any version, `checksum` shows an edit. It may be absent, and so may `orders`, a condition's
 `column`, a feature's `chance_bound`, and the scope's `families`, `top_k` and `has_copies`.
@@ -38,7 +40,7 @@ from .scope import Scope
 from .score import ACCURACIES, ACCURACY
 
 FORMAT = "hof_numba.SearchResult"
-_EDITED_VERSION, _AUTO_VERSION, _NEWEST_VERSION = 3, 4, 4
+_EDITED_VERSION, _WIDER_SCOPE_VERSION, _NEWEST_VERSION = 3, 4, 4
 _CHECKED_KEYS = "family target positive negative n_columns named measure score scope orders"
 _CHECKED_KEYS += " baseline order_range n_ties exact upper_bound features"
 
@@ -65,7 +67,8 @@ def to_dict(
     version = 1 if best._gate.family.setting is None else 2
     if _scope is not None:
         about_the_search = stored_raw.search_to_dict(_scope, metric)
-        version = _AUTO_VERSION if _scope.needs_evidence else 2
+        is_wider = _scope.needs_evidence or _scope.min_specificity or _scope.restrictions
+        version = _WIDER_SCOPE_VERSION if is_wider else 2
     data = {
         "format": FORMAT,
         "version": version if measurement.is_known else _EDITED_VERSION,

@@ -12,7 +12,9 @@ from .._logic.stored_conditions import condition_from, condition_to_dict, descri
 from .._logic.stored_fields import Fields
 from .._logic.stored_values import decode, encode_figure
 from .._logic.terms import Term
+from .._logic.typed import Fitted, fitted_like
 from .feature import Feature
+from .restrictions import Restrictions
 from .scope import AUTO, CONSTRAINTS, DISTINCT, Scope
 from .score import SCORES, Score
 
@@ -22,7 +24,10 @@ def search_to_dict(scope: Scope, metric: Score) -> dict[str, Any]:
     names = [name for name, known in SCORES.items() if known == metric]
     options = vars(scope) | {"families": [family.name for family in scope.families]}
     is_usual = {"families": len(scope.families) == 1, "top_k": scope.top_k == 1}
-    is_usual["has_copies"] = not scope.has_copies
+    options["restrictions"] = scope.restrictions.to_dict()
+    is_usual |= {
+        key: not getattr(scope, key) for key in ("has_copies", "min_specificity", "restrictions")
+    }
     return {
         "score": names[0] if names else {"function": metric.name},
         "scope": {key: value for key, value in options.items() if not is_usual.get(key)},
@@ -31,14 +36,19 @@ def search_to_dict(scope: Scope, metric: Score) -> dict[str, Any]:
 
 def feature_to_dict(feature: Feature) -> dict[str, Any]:
     added, bound = feature._measurement.added, feature._measurement.chance_bound
+    unsupported = [place in feature._measurement.unsupported for place in range(feature.order)]
     return {
-        "conditions": [
-            condition_to_dict(t.condition, t.source.about) for t, _ in feature._literals
-        ],
+        "conditions": [_term_to_dict(term) for term, _ in feature._literals],
         "score": encode_figure(feature.score),
         "added": added and list(added),
         **({} if bound is None else {"chance_bound": bound}),
+        **({"unsupported": unsupported} if any(unsupported) else {}),
     }
+
+
+def _term_to_dict(term: Term) -> dict[str, Any]:
+    stored = condition_to_dict(term.condition, term.source.about if term.source else None)
+    return stored if term.condition == term.meant else stored | {"as_typed": True}
 
 
 def fields_from(
@@ -74,6 +84,7 @@ def _whole(feature: Feature, item: Fields, metric: Score) -> Feature:
     if not item.is_null("added"):
         counts = item.items("added")
         added = counts.number(0, 0, math.inf), counts.number(1, 0, math.inf)
+    unsupported = item.flags("unsupported", len(parts)) if "unsupported" in item.keys else ()
     literals = tuple(map(_literal, parts, feature._literals))
     measurement = replace(
         feature._measurement,
@@ -81,6 +92,7 @@ def _whole(feature: Feature, item: Fields, metric: Score) -> Feature:
         score=_score(item, "score"),
         added=added,
         chance_bound=item.number("chance_bound", 0, 1) if "chance_bound" in item.keys else None,
+        unsupported=frozenset(place for place, is_so in enumerate(unsupported) if is_so),
     )
     return Feature(Rule(feature._gate._replace(parts=literals)), measurement, feature._proof)
 
@@ -88,7 +100,11 @@ def _whole(feature: Feature, item: Fields, metric: Score) -> Feature:
 def _literal(part: Fields, as_bit: Literal) -> Literal:
     about, source = description_from(part), as_bit.atom.source
     condition = condition_from(part, source.condition.column, about.kind)
-    return as_bit._replace(atom=Term(condition, replace(source, condition=condition, about=about)))
+    meant = Fitted(condition, about)
+    if "as_typed" in part.keys and part.flag("as_typed"):
+        meant = fitted_like(condition, meant) or meant
+    source = replace(source, condition=meant.condition, about=about)
+    return as_bit._replace(atom=Term(condition, source))
 
 
 def _metric(value: Any) -> Score:
@@ -106,7 +122,11 @@ def _scope(part: Fields, winner: Family) -> Scope:
     limits = {
         key: None if part.is_null(key) else part.whole(key, 1) for key in ("max_order", "cuts")
     }
-    shares = {key: None if part.is_null(key) else part.number(key, 0, 1) for key in CONSTRAINTS}
+    keys = [key for key in CONSTRAINTS if key != "min_specificity" or key in part.keys]
+    shares = {key: None if part.is_null(key) else part.number(key, 0, 1) for key in keys}
+    restrictions = Restrictions()
+    if "restrictions" in part.keys:
+        restrictions = Restrictions.from_stored(part.part("restrictions"))
     families: tuple[Family, ...] = (winner,)
     if "families" in part.keys:
         families = tuple(map((names := part.items("families")).family, names.keys))
@@ -119,6 +139,8 @@ def _scope(part: Fields, winner: Family) -> Scope:
         min_recall=shares["min_recall"],
         min_precision=shares["min_precision"],
         min_coverage=shares["min_coverage"],
+        min_specificity=shares.get("min_specificity"),
+        restrictions=restrictions,
         distinct=part.choice("distinct", DISTINCT),
         top_k=part.whole("top_k", 1) if "top_k" in part.keys else 1,
         has_copies="has_copies" in part.keys and part.flag("has_copies"),

@@ -100,7 +100,7 @@ def _of_a_covering(result: CoveringResult) -> Account:
     best, scope, is_a_list = result.best, result._scope, len(result.features) > 1
     metric, verdict = best._measurement.metric, ""
     if not is_above(result._merit, result.baseline):
-        kind = scope.title if len(scope.families) == 1 else "rule"
+        kind = scope.allowed + (scope.title if len(scope.families) == 1 else "rule")
         verdict = wording.none_beats("a constant answer", kind, best.exact)
         verdict += " with conditions that the data supports" * scope.needs_evidence
         verdict += " by more than its penalty." if scope.cost else "."
@@ -109,13 +109,13 @@ def _of_a_covering(result: CoveringResult) -> Account:
     may_be_tiny = metric == SCORES["precision"] and not (scope.min_coverage or scope.min_recall)
     remedy = "Time ran out before all was proved. " * best.exact + how_to_prove_over_cuts()
     return Account(
-        _headline(result, "a constant answer"),
+        _headline(result, "a constant answer", allowed=scope.allowed),
         [_entry(feature, is_a_list) for feature in result.features],
         verdict,
         **_on_luck(result.chance_bound, scope),
         scope=scope_in_words(scope, best.exact),
-        bound=_bound(result, scope.title),
-        penalty=_penalty(scope, best) * (scope.max_order != 1),
+        bound=_bound(result, scope.kind),
+        penalty=_penalty(scope, best) * (scope.max_order != max(1, scope.restrictions.n_required)),
         advice=advice * may_be_tiny,
         later_rules=_later_rules(result) * is_a_list,
         end_of_list=_end_of_list(scope) * (result.exact and len(result.features) < scope.top_k),
@@ -129,8 +129,13 @@ def _on_luck(bound: float | None, scope: Scope) -> dict[str, str]:
     if bound > LUCK:
         return {"doubt": "Luck alone could give such a rule. To test it, use hof_numba.assess."}
     figure = p_in_words(bound, is_a_bound=True)
-    proviso = f" {weights_count_as_rows()}" * scope.has_copies
-    return {"assurance": f"Chance is an unlikely cause: {figure}, {OVER_THE_SEARCH}.{proviso}"}
+    assurance = f"Chance is an unlikely cause: {figure}, {OVER_THE_SEARCH}."
+    return {"assurance": " ".join([assurance, *provisos_to_p(scope)])}
+
+
+def provisos_to_p(scope: Scope) -> list[str]:
+    beforehand = "That holds only if the allowed rules were chosen without a look at these labels."
+    return [*[beforehand] * bool(scope.restrictions), *[weights_count_as_rows()] * scope.has_copies]
 
 
 def p_in_words(p: float, is_a_bound: bool) -> str:
@@ -146,7 +151,7 @@ def _penalty(scope: Scope, best: Feature) -> str:
     if scope.needs_evidence:
         return (
             f"Of rules with {scope.orders_in_words()}, a longer one wins only if the data supports "
-            "each condition."
+            f"each condition{' that is not required' * bool(scope.restrictions.n_required)}."
         )
     words = f"A condition must add more than {scope.cost:g} to the score ({option('penalty')})."
     return words * (scope.cost > 0)
@@ -157,10 +162,11 @@ def _end_of_list(scope: Scope) -> str:
     return words + (" by more than luck could." if scope.needs_evidence else ".")
 
 
-def _headline(result: SearchResult, baseline: str, rows: str = "") -> str:
+def _headline(result: SearchResult, baseline: str, rows: str = "", allowed: str = "") -> str:
     best, metric = result.best, result.best._measurement.metric
     return (
-        f"Best {best._gate.family.title}{', proved' if best.exact else ' found, not proved'}: "
+        f"Best {allowed}{best._gate.family.title}"
+        f"{', proved' if best.exact else ' found, not proved'}: "
         f"{wording.score_in_words(best.score, metric)}{rows}, "
         f"against {metric.text(result.baseline)} for {baseline}."
     )
@@ -229,7 +235,7 @@ def _orders_in_words(lowest: int, highest: int) -> str:
 
 def scope_in_words(scope: Scope, exact: bool) -> str:
     start = "Proved on these rows, over" if exact else "The search was cut short. It was to compare"
-    return f"{start} {scope.in_words()}."
+    return f"{start} {scope.in_words()}. {scope.restrictions.in_words()}".rstrip()
 
 
 def how_to_prove_over_cuts() -> str:

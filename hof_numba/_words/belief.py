@@ -11,8 +11,8 @@ from .._results.scope import LUCK
 from .._spelling import is_for_the_command, option, setting
 from .._text import counted, joined, value_text
 from . import wording
-from .account import OVER_THE_SEARCH, p_in_words
-from .sentences import literal_in_a_sentence, weights_count_as_rows
+from .account import OVER_THE_SEARCH, p_in_words, provisos_to_p
+from .sentences import literal_in_a_sentence
 
 _FEW_GROUPS = 10
 _MOST_NAMED = 5  # columns in one warning
@@ -68,8 +68,7 @@ def _provisos(assessment: Assessment) -> Iterator[str]:
     """To a p-value that is small."""
     if assessment.held_out.at["score", "low"] <= assessment.result.baseline:
         yield "So the columns seem to tell something, though this rule may be of little use."
-    if assessment.result._scope.has_copies:
-        yield weights_count_as_rows()
+    yield from provisos_to_p(assessment.result._scope)
 
 
 def _searched(assessment: Assessment) -> str:
@@ -140,11 +139,17 @@ def _firmness(assessment: Assessment) -> Iterator[str]:
     if not (n_done := checks.resampled.n_with_a_rule):
         return
     rivals = dict(checks.rivals.without)
+    required_columns = assessment.result._scope.restrictions.columns
     for firmness, column in zip(checks.resampled.conditions, best.columns, strict=True):
         verdict = "Firm" if firmness.share >= FIRM else "Not firm"
-        chosen = f"{firmness.share:.0%} of {counted(n_done, 'resample')}"
-        yield f"{verdict}: {_in_words(firmness.literal)}, chosen in {chosen}{_cuts(firmness)}."
-        if firmness.share < FIRM and (rival := rivals.pop(column, None)):
+        chosen = f", chosen in {firmness.share:.0%} of {counted(n_done, 'resample')}"
+        chosen += _cuts(firmness)
+        if firmness.is_fixed:
+            verdict, chosen = "Required", ""
+        elif firmness.literal.atom.name in required_columns:
+            verdict = "Of a required column"
+        yield f"{verdict}: {_in_words(firmness.literal)}{chosen}."
+        if verdict != "Firm" and (rival := rivals.pop(column, None)):
             score = best._measurement.metric.text(rival.score)
             found = "" if rival.exact else " found in time"
             yield (

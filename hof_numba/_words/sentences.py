@@ -101,6 +101,7 @@ def formula_in_sentences(
 def rule_in_sentences(feature: Feature, of_bits: Sequence[Condition] = ()) -> list[str]:
     """`of_bits` has the meaning of each searched bit, if that is known."""
     needless = [feature._literals[place].atom for place in feature._measurement.needless]
+    unsupported = [feature._literals[place] for place in feature._measurement.unsupported]
 
     def write(literal: Literal) -> str:
         words = literal_in_a_sentence(literal)
@@ -109,6 +110,7 @@ def rule_in_sentences(feature: Feature, of_bits: Sequence[Condition] = ()) -> li
             words = condition_in_a_sentence(
                 meaning, column_name(meaning.column), literal.is_negated
             )
+        words += f" ({wording.UNSUPPORTED})" * (literal in unsupported)
         return words + " (adds nothing)" * (literal.atom in needless)
 
     then, otherwise = outcomes_in_a_sentence(feature._measurement.classes, not feature.inverted)

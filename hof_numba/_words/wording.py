@@ -21,6 +21,7 @@ ONLY_BITS = (
     "This tests the search of bits, for which each raw column was cut by itself, so it can miss "
     "columns that matter only together. To test find_rules, over every cut, use hof_numba.assess."
 )
+UNSUPPORTED = "required, but the data does not show that it helps"
 EDITED = "edited since it was stored"
 
 
@@ -129,6 +130,10 @@ def remarks(feature: Feature) -> list[str]:
         found.append(f"{needless[0]} adds nothing")
     elif needless:
         found.append(f"each of these adds nothing to the rest: {'; '.join(needless)}")
+    if weak := [
+        found_literal(feature._literals[place]) for place in sorted(measurement.unsupported)
+    ]:
+        found.append(f"{UNSUPPORTED}: {'; '.join(weak)}")
     return found
 
 

@@ -112,12 +112,15 @@ def _draw_scores(ax: Axes, assessment: Assessment) -> None:
 def _draw_firmness(ax: Axes, assessment: Assessment) -> None:
     resampled, labels = assessment._checks.resampled, []
     colour = colour_of(assessment.result.best._gate.family)
+    required_columns = assessment.result._scope.restrictions.columns
     for row, each in enumerate(resampled.conditions):
         term = each.literal.atom
         condition = shortened(term.condition._in_symbols(shortened(term.name, 22)), 40)
-        cuts = cuts_in_words(each)
+        condition = "NOT " * each.literal.is_negated + condition
+        condition += " (required)" * (each.is_fixed or term.name in required_columns)
+        cuts = "" if each.is_fixed else cuts_in_words(each)
         labels.append(for_plot(f"{condition}\n{cuts}" if 0 < len(cuts) <= 40 else condition))
-        if resampled.n_with_a_rule:
+        if resampled.n_with_a_rule and not each.is_fixed:
             bar = ax.barh(
                 row, each.share, 0.55, color=colour, alpha=1 if each.share >= FIRM else 0.35
             )

@@ -33,31 +33,56 @@ def as_set(flags):
     return sum(1 << row for row, flag in enumerate(flags) if flag)
 
 
-def conditions(table):
-    """Each condition that is not constant, as its column's name and the rows where it holds."""
+def is_ordered(column):
+    is_category = isinstance(column.dtype, pd.CategoricalDtype)
+    return column.cat.ordered if is_category else column.dtype.kind in "iufmM"
+
+
+def rows_where(column, test, value):
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        value = column.cat.categories.get_loc(value)
+        column = column.cat.codes.where(column.notna())
+    return as_set(pd.notna(cell) and test(cell, value) for cell in column)
+
+
+def conditions(table, directions=None, cuts=None):
+    """Each allowed condition that is not constant, as its column and the rows where it holds.
+
+    `cuts` may have only lists.
+    """
     found = set()
     for name, column in table.items():
-        is_category = isinstance(column.dtype, pd.CategoricalDtype)
-        is_ordered = column.cat.ordered if is_category else column.dtype.kind in "iufmM"
-        cells = column.cat.codes.where(column.notna()) if is_category else column
-        values = sorted(cells.dropna().unique())
+        way, listed = (directions or {}).get(name), (cuts or {}).get(name)
+        values = list(column.dropna().drop_duplicates().sort_values())
         tests = [(test, v) for v in values for test in (operator.eq, operator.ne)]
-        if is_ordered:
-            tests = tests[2:4] if len(values) == 3 else []
-            tests += [(test, v) for v in values[:-1] for test in (operator.gt, operator.le)]
-        sets = [as_set(pd.notna(cell) and test(cell, v) for cell in cells) for test, v in tests]
-        sets += [as_set(column.isna()), as_set(column.notna())]
+        if is_ordered(column):
+            tests = tests[2:4] if len(values) == 3 and listed is None else []
+            tests += [(t, v) for v in listed or values[:-1] for t in (operator.gt, operator.le)]
+        if way in ("high", "low"):
+            tests = [
+                (t, v) for t, v in tests if t is (operator.gt if way == "high" else operator.le)
+            ]
+        elif way is not None:
+            tests = [(operator.eq, way)]
+        sets = [rows_where(column, test, value) for test, value in tests]
+        if way is None and listed is None:
+            sets += [as_set(column.isna()), as_set(column.notna())]
         found |= {(name, rows) for rows in sets if rows not in (0, 2 ** len(table) - 1)}
     return sorted(found)
 
 
-def shortest_rules(conditions, family, max_order):
-    """For each set of rows that some rule flags, the lowest order of such a rule."""
-    orders = {}
-    for order in range(1, max_order + 1):
-        for rule in combinations(conditions, order):
-            if family in ("and", "or") or len({name for name, _ in rule}) == order:
-                for flagged in members([rows for _, rows in rule], family):
+def shortest_rules(conditions, family, max_order, fixed=(), columns=()):
+    """For each set of rows that some rule flags, the lowest order of such a rule.
+
+    Every rule has the `fixed` conditions, and some condition on each of the `columns`.
+    """
+    orders, taken = {}, {name for name, _ in fixed}
+    for order in range(max(1, len(fixed)), max_order + 1):
+        for chosen in combinations(conditions, order - len(fixed)):
+            names = {name for name, _ in chosen}
+            repeats_a_column = len(names - taken) < len(chosen)
+            if (family in ("and", "or") or not repeats_a_column) and names | taken >= set(columns):
+                for flagged in members([rows for _, rows in (*fixed, *chosen)], family):
                     orders.setdefault(flagged, order)
     return orders
 
@@ -80,11 +105,15 @@ def counts(flagged, labels, weights):
     return tuple(cells)
 
 
-def is_allowed(cells, min_recall=0, min_precision=0, min_coverage=0):
-    tp, fp, fn, _ = cells
-    exactly = [Fraction(str(share)) for share in (min_recall, min_precision, min_coverage)]
-    shares = Fraction(tp, tp + fn), Fraction(tp, tp + fp or 1), Fraction(tp + fp, sum(cells))
-    return all(map(operator.ge, shares, exactly))
+def is_allowed(cells, min_recall=0, min_specificity=0, min_precision=0, min_coverage=0):
+    tp, fp, fn, tn = cells
+    pairs = [
+        (Fraction(tp, tp + fn), min_recall),
+        (Fraction(tn, tn + fp), min_specificity),
+        (Fraction(tp, tp + fp or 1), min_precision),
+        (Fraction(tp + fp, sum(cells)), min_coverage),
+    ]
+    return all(share >= Fraction(str(least)) for share, least in pairs)
 
 
 def best_rule(rules, labels, weights, score, penalty, **constraints):
@@ -104,12 +133,12 @@ def baseline(labels, weights, score, **constraints):
     return max(allowed, default=min(score(*cells) for cells in constants))
 
 
-def frontier(rules, labels, weights):
+def frontier(rules, labels, weights, **constraints):
     """True positives, false positives and order, by rising recall."""
     points = {}
     for flagged, order in {**rules, 0: 0, 2 ** len(labels) - 1: 0}.items():
-        point = counts(flagged, labels, weights)[:2]
-        points[point] = min(order, points.get(point, order))
+        if is_allowed(cells := counts(flagged, labels, weights), **constraints):
+            points[cells[:2]] = min(order, points.get(cells[:2], order))
 
     def is_beaten(tp, fp):
         return any(t >= tp and f <= fp and (t, f) != (tp, fp) for t, f in points)

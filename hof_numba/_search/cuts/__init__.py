@@ -3,7 +3,8 @@
 To follow one call, read these in turn:
 
 1. `verbs` has `find_rules` and `frontier`. They check `options`, and `table` reads their input as
-   ranked `columns`. `solver` then takes the `question` from start to result.
+   ranked `columns`. `restricting` narrows what those offer, in part to conditions that are `given`.
+   `solver` then takes the `question` from start to result.
 2. `objective` turns a score and its constraints into a staircase, which is all that kernels know.
 3. `planner` searches one order after another, with `strategy` and through `scheduler`.
 4. `incumbents` keeps the best rules that are reported.

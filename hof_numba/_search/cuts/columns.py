@@ -11,10 +11,22 @@ from numpy.typing import NDArray
 from ..._frames import EXACT_AS_FLOATS
 from ..._inputs import MISSING, holds_plain_numbers, is_ordered, label_codes
 from ..._logic.condition import as_numbers
+from ..._logic.family.formula import Formula
 from ..._packing.sorted_numbers import SortedNumbers
 from ..._tables import kinds
 
 OPPOSITES = {">": "<=", "=": "!=", "is missing": "is not missing"}
+CUTS = (">", "<=")
+
+
+class Offer(NamedTuple):
+    """Which of a column's conditions a search may use. By default it may use them all."""
+
+    operators: tuple[str, ...] = (*OPPOSITES, *OPPOSITES.values())
+    n_quantiles: int | None = None
+    given: tuple[Formula, ...] = ()  # the user's own conditions; number k holds above rank k
+    is_required: bool = False  # whether every rule has one of these conditions
+    is_fixed: bool = False  # whether that is one given condition, which may be constant
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +40,7 @@ class RankedColumn:
     levels: tuple = ()  # the categories, if they are ordered
     # With quantile cuts, a rank covers several values. This is the index of each rank's last one.
     last_of_rank: NDArray | None = None
+    offer: Offer = Offer()  # noqa: RUF009, since it cannot change
 
     @classmethod
     def of(cls, position: int, name: Hashable, column: pd.Series) -> "RankedColumn":
@@ -54,6 +67,19 @@ class RankedColumn:
         levels = tuple(column.cat.categories.tolist()) if is_ordered(column) else ()
         return cls(position, name, kind, ranks, values, is_quantity or bool(levels), levels)
 
+    @classmethod
+    def of_given(
+        cls, position: int, given: Sequence[Formula], holds: NDArray[np.bool_]
+    ) -> "RankedColumn":
+        """Rank the rows by how many of the conditions hold. Of any two, one implies the other."""
+        widest_first = np.argsort(-holds.sum(axis=0), kind="stable")
+        offer = Offer(CUTS, given=tuple(given[place] for place in widest_first))
+        ranks, values = _shortest(holds.sum(axis=1), len(given) + 1), range(len(given) + 1)
+        return cls(position, None, kinds.NUMBERS, ranks, values, True, offer=offer)
+
+    def offering(self, **changes: Any) -> "RankedColumn":
+        return replace(self, offer=self.offer._replace(**changes))
+
     @property
     def n_ranks(self) -> int:
         return len(self.values if self.last_of_rank is None else self.last_of_rank)
@@ -65,6 +91,8 @@ class RankedColumn:
     def take(self, rows: NDArray) -> "RankedColumn":
         """The column of these rows, with only the values that they have."""
         ranks = self.ranks[rows]
+        if self.offer.given:
+            return replace(self, ranks=ranks)
         occurs = np.zeros(self.n_ranks + 1, bool)  # its last place is that of MISSING
         occurs[ranks] = True
         kept = np.flatnonzero(occurs[:-1])
@@ -73,7 +101,7 @@ class RankedColumn:
         values = [self.values[rank] for rank in kept] if is_list else self.values[kept]
         return replace(self, ranks=new_ranks[ranks], values=values)
 
-    def with_quantile_cuts(self, n_cuts: int, weights: NDArray) -> "RankedColumn":
+    def _with_quantile_cuts(self, n_cuts: int, weights: NDArray) -> "RankedColumn":
         """Keep the cuts that part the weight most nearly into `n_cuts + 1` equal shares."""
         if not self.is_ordered or self.n_ranks - 1 <= n_cuts:
             return self
@@ -85,19 +113,47 @@ class RankedColumn:
         ranks = np.where(is_filled, np.searchsorted(last_of_rank, self.ranks), MISSING)
         return replace(self, ranks=ranks.astype(self.ranks.dtype), last_of_rank=last_of_rank)
 
-    def chains(self) -> list["Chain"]:
-        """The column's chains, one of each opposite pair, without any constant condition."""
-        last, chains = self.n_ranks - 1, []
+    def chains(self, signed_weights: NDArray) -> list["Chain"]:
+        """All that the column offers on these rows. Only a fixed condition may be constant."""
+        offer, column = self.offer, self
+        if offer.is_fixed:
+            return [Chain(self, ">", 0, 0, False)]
+        if offer.n_quantiles:
+            column = self._with_quantile_cuts(offer.n_quantiles, np.abs(signed_weights))
         has_gaps = self.n_filled < len(self.ranks)
-        if self.is_ordered and last > 0:
-            chains.append(Chain(self, ">", 0, last - 1, not has_gaps))
+        numbers = column._given_numbers(has_gaps) if offer.given else column._numbers(has_gaps)
+        has_both_ways = set(CUTS) <= set(offer.operators)
+        return [
+            Chain(column, operator, first, last, has_both_ways and _negates(operator, has_gaps))
+            for operator, (first, last) in numbers.items()
+            if operator in offer.operators and first <= last
+        ]
+
+    def _numbers(self, has_gaps: bool) -> dict[str, tuple[int, int]]:
+        """By operator, the first and the last of the conditions that are not constant."""
+        last, numbers = self.n_ranks - 1, {}
+        if self.is_ordered:
+            numbers[">"] = numbers["<="] = 0, last - 1
         if last == 2 == len(self.values) - 1 if self.is_ordered else last == 1:
-            chains.append(Chain(self, "=", 1, 1, not has_gaps))
+            numbers["="] = numbers["!="] = 1, 1
         elif not self.is_ordered and last > 1:
-            chains.append(Chain(self, "=", 0, last, not has_gaps))
+            numbers["="] = numbers["!="] = 0, last
         if has_gaps and last >= 0:
-            chains.append(Chain(self, "is missing", 0, 0, True))
-        return chains
+            numbers["is missing"] = numbers["is not missing"] = 0, 0
+        return numbers
+
+    def _given_numbers(self, has_gaps: bool) -> dict[str, tuple[int, int]]:
+        """The same for given cuts. One that lies beyond the values still tells them from gaps."""
+        filled, last = self.ranks[self.ranks != MISSING], self.n_ranks - 2
+        lowest, highest = int(filled.min(initial=last + 1)), int(filled.max(initial=0))
+        if has_gaps:
+            return {">": (0, highest - 1), "<=": (lowest, last)}
+        return dict.fromkeys(CUTS, (lowest, highest - 1))
+
+
+def _negates(operator: str, has_gaps: bool) -> bool:
+    """Whether the opposite operator is true on just the rows where this one is false."""
+    return not has_gaps or operator.endswith("missing")
 
 
 def _shortest(ranks: NDArray, n_values: int) -> NDArray:
@@ -135,7 +191,7 @@ class Chain(NamedTuple):
     operator: str
     first: int
     last: int
-    opposite_is_negation: bool  # False if both a condition and its opposite fail on a missing value
+    has_negation: bool  # whether the opposite chain is on offer, and true on all the other rows
 
     @property
     def length(self) -> int:
@@ -165,3 +221,7 @@ class Pick(NamedTuple):
 
     chain: Chain
     number: int
+
+
+def required_columns(chains: Sequence[Chain]) -> list[RankedColumn]:
+    return list(dict.fromkeys(chain.column for chain in chains if chain.column.offer.is_required))

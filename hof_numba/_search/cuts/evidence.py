@@ -1,16 +1,16 @@
 """Whether the data supports each condition of a rule: the test behind `penalty="auto"`."""
 
 import math
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..._kernels.bitsets import Integers
 from ..._results.confusion import Confusion
-from .columns import Chain
+from .columns import CUTS, Chain, Pick
 from .features import bits_of, flagged_rows
 from .incumbents import Found
 from .sampling import Sampling
@@ -18,6 +18,7 @@ from .sampling import Sampling
 # The best of M conditions on noise gains about log M, and a condition must do clearly better.
 # In a longer rule, more of the other cuts can move to flatter it.
 _TIMES_LUCK_IN_A_PAIR, _TIMES_LUCK = 1.6, 1.85
+_GAIN_OF_ONE_BY_LUCK = 1.92  # half of the chi-squared value at which p = 0.05
 
 
 @dataclass(frozen=True)
@@ -29,10 +30,10 @@ class Evidence:
     sampling: Sampling
 
     def supports(self, rule: Found) -> bool:
-        """Whether each condition tells the labels apart in the rows whose answer it decides."""
+        """Whether each condition that is not required tells apart the rows that it decides."""
         price = self._price(rule)
         # Each part of an XOR gets the credit for all of it, so the whole must pay for every part.
-        whole_pays = self._gain(flagged_rows(rule)) > rule.order * price
+        whole_pays = self._gain(flagged_rows(rule)) > len(_free_places(rule)) * price
         return whole_pays and self._least_gain(rule) > price
 
     def clearly_prefers(self, rule: Found, shorter: Found) -> bool:
@@ -41,20 +42,52 @@ class Evidence:
         pays = lead > (rule.order - shorter.order) * self._price(rule)
         return pays and self._least_gain(rule) > self._gain_by_luck
 
+    def unsupported(self, rule: Found) -> list[Pick]:
+        """The required conditions that do no more for the rule than luck would, or harm it."""
+
+        def is_supported(place: int) -> bool:
+            column = rule.picks[place].chain.column
+            own = [chain for chain in self.chains if chain.column is column]
+            price = _GAIN_OF_ONE_BY_LUCK + math.log(_n_different_conditions(own))
+            decided = self._counts_decided_by(rule, place)
+            return sum(log_likelihood_gain(each) for each in decided if each.lift() > 1) > price
+
+        required = set(range(rule.order)).difference(_free_places(rule))
+        return [rule.picks[place] for place in required if not is_supported(place)]
+
     @property
     def _gain_by_luck(self) -> float:
-        return math.log(_n_different_conditions(self.chains))
+        free = [chain for chain in self.chains if not chain.column.offer.is_required]
+        return math.log(max(2, _n_different_conditions(free)))
 
     def _price(self, rule: Found) -> float:
         return self._gain_by_luck * (_TIMES_LUCK_IN_A_PAIR if rule.order == 2 else _TIMES_LUCK)
 
     def _least_gain(self, rule: Found) -> float:
-        """That of the rule's weakest condition."""
-        gain_in = partial(self._gain, flagged_rows(rule))
-        return min(sum(map(gain_in, _decided_by(rule, place))) for place in range(rule.order))
+        """That of the weakest condition that needs evidence."""
+        return min(
+            sum(map(log_likelihood_gain, self._counts_decided_by(rule, place)))
+            for place in _free_places(rule)
+        )
 
-    def _gain(self, flagged: NDArray[np.bool_], rows: NDArray[np.bool_] | bool = True) -> float:
-        return log_likelihood_gain(self.sampling.effective_counts(flagged, self.weights * rows))
+    def _counts_decided_by(self, rule: Found, place: int) -> list[Confusion]:
+        flagged, count = flagged_rows(rule), self.sampling.effective_counts
+        return [count(flagged, self.weights * rows) for rows in _decided_by(rule, place)]
+
+    def _gain(self, flagged: NDArray[np.bool_]) -> float:
+        return log_likelihood_gain(self.sampling.effective_counts(flagged, self.weights))
+
+
+def _free_places(rule: Found) -> list[int]:
+    """Of the conditions that the rule could do without. A required column needs only one."""
+    columns = [pick.chain.column for pick in rule.picks]
+    n_chosen = Counter(column.position for column in columns if not column.offer.is_fixed)
+    return [
+        place
+        for place, column in enumerate(columns)
+        if not column.offer.is_fixed
+        and (not column.offer.is_required or n_chosen[column.position] > 1)
+    ]
 
 
 def _decided_by(rule: Found, place: int) -> Iterator[NDArray[np.bool_]]:
@@ -80,6 +113,6 @@ def _log_likelihood(*counts: float) -> float:
 
 def _n_different_conditions(chains: Sequence[Chain]) -> float:
     """Neighbouring cuts flag nearly the same rows, so n of them count as log2(n)."""
-    return 2 * sum(
-        math.log2(chain.length + 1) if chain.operator == ">" else chain.length for chain in chains
+    return sum(
+        math.log2(chain.length + 1) if chain.operator in CUTS else chain.length for chain in chains
     )

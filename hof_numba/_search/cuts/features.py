@@ -1,6 +1,6 @@
 """From a rule that the search found to the `Feature` that users see."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
 import numpy as np
@@ -9,15 +9,15 @@ from numpy.typing import NDArray
 from ..._inputs import MISSING, plain
 from ..._logic.condition import Condition
 from ..._logic.family import Family
-from ..._logic.family.formula import Gate, Literal
+from ..._logic.family.formula import Formula, Gate, Literal
 from ..._logic.rule import Rule
-from ..._logic.terms import Term
 from ..._results.confusion import Confusion
 from ..._results.feature import Feature
 from ..._results.measurement import Measurement, Proof
 from ..._tables import kinds
 from ..._tables.identifiers import warn_if_it_identifies
-from .columns import Pick, RankedColumn
+from .columns import CUTS, Pick, RankedColumn
+from .given import with_operator
 from .incumbents import Found
 from .objective import Objective
 from .short_cuts import short_cut
@@ -43,14 +43,16 @@ def feature_of(
     centred: bool = False,
     added: tuple[int, int] | None = None,
     chance: float | None = None,
+    unsupported: Collection[Pick] = (),
 ) -> Feature:
     """The rule as users see it. Its counts and the objective must be those of the whole table."""
     family, picks = rule.member, sorted(rule.picks, key=_reading_order)
-    terms = [_term(pick, table) for pick in picks]
-    for place, (chain, _) in enumerate(picks if centred else ()):
-        if chain.operator in (">", "<=") and chain.column.last_of_rank is None:
+    parts = [_part(pick, table) for pick in picks]
+    places = frozenset(place for place, pick in enumerate(picks) if pick in unsupported)
+    for place, ((column, operator, *_), _) in enumerate(picks if centred else ()):
+        if operator in CUTS and column.last_of_rank is None and not column.offer.given:
             picks[place], condition = _centred(family, picks, place)
-            terms[place] = table.term(chain.column, condition)
+            parts[place] = Literal(table.term(column, condition))
 
     true, false, positive, negative = rule.true, rule.false, objective.positive, objective.negative
     counts = Confusion(true, false, positive - true, negative - false)
@@ -65,23 +67,27 @@ def feature_of(
         is_constant=true + false in (0, positive + negative),
         added=added and (scaled(added[0]), scaled(added[1])),
         chance_bound=chance,
+        unsupported=places,
     )
-    return Feature(Rule(Gate(family, tuple(map(Literal, terms)))), measurement, Proof.of(exact))
+    return Feature(Rule(Gate(family, tuple(parts))), measurement, Proof.of(exact))
 
 
 def _reading_order(pick: Pick) -> tuple[int, int, int]:
     return pick.chain.column.position, _READING_ORDER.index(pick.chain.operator), pick.number
 
 
-def _term(pick: Pick, table: RawTable) -> Term:
+def _part(pick: Pick, table: RawTable) -> Formula:
+    (column, operator, *_), number = pick
+    if given := column.offer.given:
+        return given[number] if operator == ">" else with_operator(given[number], operator)
     if pick not in table.terms:
-        table.terms[pick] = table.term(pick.chain.column, _condition(pick, table))
-    return table.terms[pick]
+        table.terms[pick] = table.term(column, _condition(pick, table))
+    return Literal(table.terms[pick])
 
 
 def _condition(pick: Pick, table: RawTable) -> Condition:
     (column, operator, *_), number = pick
-    if operator in (">", "<="):
+    if operator in CUTS:
         below = number if column.last_of_rank is None else column.last_of_rank[number]
         value = _cut(column, below, below + 1)
         return Condition(column.name, operator, value, levels=column.levels)

@@ -95,7 +95,7 @@ class Incumbents:
         return self._staircases[order]
 
     def _level_curve(self, order: int) -> Integers | int:
-        return self.objective.negative
+        return self.objective.most_false
 
     def could_gain_from(self, order: int) -> bool:
         """Whether even a perfect rule of this order would matter."""

@@ -16,10 +16,10 @@ from ..._logic.family import Family
 from ..._results.confusion import Confusion
 from ..._results.feature import Feature
 from ..._results.scope import LUCK
-from .columns import Chain
+from .columns import Chain, required_columns
 from .features import flagged_rows
 from .incumbents import Found
-from .packing import highest_order
+from .packing import orders_to_search
 from .question import Question
 from .sampling import Sampling
 
@@ -42,9 +42,12 @@ def log_n_rules(
     max_order: int | None,
 ) -> float:
     """Of the rules of this order, times the orders and families that might have won instead."""
-    n_conditions = 2 * sum(chain.length for chain in chains)
-    n_alike = math.comb(n_conditions, order) * member.n_settings(order)
-    n_searches = sum(min(max_order or math.inf, highest_order(chains, f)) for f in families)
+    required = required_columns(chains)
+    n_of_each = [sum(c.length for c in chains if c.column is column) for column in required]
+    n_free = sum(chain.length for chain in chains) - sum(n_of_each)
+    n_alike = math.prod(n_of_each) * math.comb(n_free, order - len(required))
+    n_alike *= member.n_settings(order)
+    n_searches = sum(len(orders_to_search(chains, family, max_order)) for family in families)
     return math.log(n_alike) + math.log(n_searches)
 
 

@@ -50,12 +50,18 @@ class Objective:
         wanted = (self.scope.min_coverage or 0) * (self.positive + self.negative)
         return math.ceil(wanted * (1 - ROUNDING))
 
+    @property
+    def most_false(self) -> int:
+        wanted = (self.scope.min_specificity or 0) * self.negative
+        return self.negative - math.ceil(wanted * (1 - ROUNDING))
+
     def is_good_enough(self, true: Any, false: Any) -> NDArray[np.bool_]:
-        """Whether recall and precision suffice. Unlike coverage, neither suffers if fp falls."""
+        """Whether all the constraints are met but coverage, which alone suffers if fp falls."""
         least_recall = (self.scope.min_recall or 0) * (1 - ROUNDING)
         least_precision = (self.scope.min_precision or 0) * (1 - ROUNDING)
         flagged = np.maximum(1, true + false)
-        return (true >= least_recall * self.positive) & (true >= least_precision * flagged)
+        finds_enough = (true >= least_recall * self.positive) & (true >= least_precision * flagged)
+        return finds_enough & (false <= self.most_false)
 
     def allows(self, true: int, false: int) -> bool:
         return true + false >= self.least_flagged and bool(self.is_good_enough(true, false))

@@ -2,7 +2,7 @@
 
 import math
 import numbers
-from collections.abc import Iterable, Set
+from collections.abc import Iterable, Mapping, Set
 from typing import Any
 
 from ..._inputs import check_choice, check_integer
@@ -21,8 +21,14 @@ def scope_of(
     top_k: Any = 1,
     **constraints: Any,
 ) -> Scope:
-    if isinstance(cuts, str) and cuts != "all":
-        raise ValueError(f"{option('cuts')} must be 'all' or a whole number, not {cuts!r}.")
+    """All that can be checked without the table. For the rest, see `restricting`."""
+    cuts = "all" if isinstance(cuts, Mapping) else cuts
+    if isinstance(cuts, Iterable) and not (isinstance(cuts, str) and cuts == "all"):
+        refusal = ValueError if isinstance(cuts, str) else TypeError
+        raise refusal(
+            f"{option('cuts')} must be 'all' or a whole number, not {cuts!r}. "
+            "To give a column cuts of its own, pass a dict, as in {'age': [50, 65]}."
+        )
     check_choice("distinct", distinct, DISTINCT)
     shares: dict = {name: _share(name, n) for name, n in constraints.items() if n is not None}
     return Scope(

@@ -14,7 +14,7 @@ from ..._logic.family import AND, CHECKLIST, OR, XOR, Family
 from ..._packing.ranks import RowOrder, as_set, write_planes
 from ..._runtime.memory import check_fits
 from ..._spelling import option
-from .columns import Chain, RankedColumn
+from .columns import OPPOSITES, Chain, RankedColumn, required_columns
 
 JOINS = {AND.name: AS_AND, OR.name: AS_OR, XOR.name: AS_XOR, CHECKLIST.name: AS_CHECKLIST}
 
@@ -34,12 +34,21 @@ def members_of(family: Family, order: int) -> list[tuple[Family, int]]:
     return [(family.member(m), join) for m, join in joins.items()]
 
 
-def highest_order(chains: Sequence[Chain], family: Family) -> int:
-    """The highest order worth searching. Every longer rule equals a shorter one."""
-    if not family.may_repeat_a_column:
-        return len({chain.column for chain in chains})
-    # One of the two chains for values may be used many times; see `_may_repeat`.
-    return sum(2 + (chain.last - chain.first) * (chain.operator == "=") for chain in chains)
+def usable(chains: Sequence[Chain], family: Family) -> Sequence[Chain]:
+    """Where a rule may use a column only once, a required one is not on offer again."""
+    taken = {column.position for column in required_columns(chains)}
+    if family.may_repeat_a_column:
+        return chains
+    return [c for c in chains if c.column.offer.is_required or c.column.position not in taken]
+
+
+def orders_to_search(chains: Sequence[Chain], family: Family, max_order: int | None) -> range:
+    """Every shorter rule lacks something that is required, and every longer one equals another."""
+    highest = len({chain.column for chain in usable(chains, family)})
+    if family.may_repeat_a_column:
+        # One of the two chains for values may be used many times; see `_may_repeat`.
+        highest = sum(chain.length if chain.operator == "=" else 1 for chain in chains)
+    return range(max(1, len(required_columns(chains))), min(max_order or highest, highest) + 1)
 
 
 class PackedChains:
@@ -48,9 +57,9 @@ class PackedChains:
     def __init__(
         self, chains: Sequence[Chain], signed_weights: Integers, family: Family, join: int
     ) -> None:
-        """Pack `chains` (one of each opposite pair, by column), without rows of weight 0."""
+        """Pack `chains`, which come column by column, without rows of weight 0."""
         self.join, self._family = join, family
-        self.chains = [form for chain in chains for form in self._forms(chain)]
+        self.chains = list(filter(self._is_needed, chains))
         order = RowOrder(-signed_weights if self.join == AS_OR else signed_weights)
         self.everyone = order.everyone
 
@@ -65,12 +74,13 @@ class PackedChains:
         planes = aligned_empty((n_planes, order.n_words), np.uint64)
         rows = aligned_empty((len(self.chains), 2, order.n_words), np.uint64)
         numbers, n_written = [], 0
-        for column, its_chains in groupby(enumerate(self.chains), lambda pair: pair[1].column):
+        by_column = groupby(enumerate(self.chains), lambda pair: pair[1].column)
+        for group, (column, its_chains) in enumerate(by_column):
             ranks = order.arranged(column.ranks)
             starts, n_written = _write_planes(planes, n_written, column, ranks)
             for place, chain in its_chains:
                 rows[place, SURE], rows[place, POSSIBLE] = _sure_and_possible(chain, ranks)
-                numbers.append((*starts, *self._numbers(place, chain), most_spans[place]))
+                numbers.append((*starts, *self._numbers(place, chain, group), most_spans[place]))
         self.table = SpanTable(
             self.join,
             0,
@@ -86,10 +96,15 @@ class PackedChains:
     def place_of(self, chain: Chain) -> int:
         return self.chains.index(chain if chain in self.chains else chain.opposite())
 
-    def _forms(self, chain: Chain) -> tuple[Chain, ...]:
-        """The chain and its opposite. An XOR needs no negation: the kernel tries each inverse."""
-        is_enough = self.join == AS_XOR and chain.opposite_is_negation
-        return (chain,) if is_enough else (chain, chain.opposite())
+    def picks_of_chains(self) -> tuple[Integers, int]:
+        """For each chain, the first pick of a rule that it may be; and how many are required."""
+        required = {column: pick for pick, column in enumerate(required_columns(self.chains))}
+        picks = [required.get(chain.column, len(required)) for chain in self.chains]
+        return np.array(picks), len(required)
+
+    def _is_needed(self, chain: Chain) -> bool:
+        """An XOR needs no negations, since the kernel tries each rule's inverse."""
+        return not (self.join == AS_XOR and chain.has_negation and chain.operator not in OPPOSITES)
 
     def _may_repeat(self, chain: Chain) -> bool:
         """Whether two conditions of the chain can both matter, as in `x != a AND x != b`."""
@@ -102,13 +117,13 @@ class PackedChains:
             most = by_join.get(self.join, _SPANS_OF_CUTS)
         return min(most, chain.length)
 
-    def _numbers(self, place: int, chain: Chain) -> tuple[int, ...]:
+    def _numbers(self, place: int, chain: Chain, group: int) -> tuple[int, ...]:
         """The chain's fields from DECIDES_AS to HAS_OPPOSITE; see `_kernels/spans.py`."""
         lower, upper = _DECIDES_AS.get(chain.operator, (0, 0))
-        group, flip = chain.column.position, self.join == AS_OR
+        flip = self.join == AS_OR
         if self._family.may_repeat_a_column:
             group = -1 if self._may_repeat(chain) else place
-        return lower ^ flip, upper ^ flip, group, chain.opposite_is_negation
+        return lower ^ flip, upper ^ flip, group, chain.has_negation
 
     def _as_spans(self, rows: Words) -> Spans:
         """Each whole chain as a span, from its sure and possible rows. `rows` is overwritten."""

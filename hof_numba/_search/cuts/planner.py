@@ -1,6 +1,5 @@
-"""One search: all single conditions, then all pairs, and so on. Each order must beat the last."""
+"""One search: the shortest rules first, and then order by order. Each must beat the last."""
 
-import math
 from collections.abc import Sequence
 from contextlib import closing
 from itertools import combinations, takewhile
@@ -13,9 +12,9 @@ from ..._spelling import option
 from ..bits.strategies.base import Piece
 from ..running import Running
 from ..scheduler import CutShortError
-from .columns import Chain
+from .columns import Chain, required_columns
 from .incumbents import Incumbents
-from .packing import PackedChains, highest_order, members_of
+from .packing import PackedChains, members_of, orders_to_search, usable
 from .scheduler import CutJob, CutScheduler
 from .strategy import SpanBranching
 
@@ -32,19 +31,18 @@ class Planner:
         running: Running,
         deadline: Deadline,
     ) -> None:
-        self._chains, self._weights, self._family = chains, signed_weights, family
+        self._chains, self._weights, self._family = usable(chains, family), signed_weights, family
         self._incumbents, self._running, self._deadline = incumbents, running, deadline
-        max_order = incumbents.objective.scope.max_order
-        self._max_order = int(min(max_order or math.inf, highest_order(chains, family)))
-        self._scheduler = CutScheduler(incumbents, running, deadline)
-        self._packed: dict[int, PackedChains] = {}  # by join
+        self._orders = orders_to_search(chains, family, incumbents.objective.scope.max_order)
+        self._n_required = len(required_columns(chains))
+        self._scheduler = CutScheduler(incumbents, self._orders.start, running, deadline)
+        self._packings: dict[tuple[int, bool], PackedChains] = {}
         self._attempts: set[tuple] = set()  # the local searches tried, so that none is repeated
 
     def search(self) -> list[tuple[int, int]]:
         """Fill the incumbents. If cut short, return (tp, fp) pairs that bound the unseen rules."""
-        orders = range(1, self._max_order + 1)
         with closing(self._scheduler):
-            for order in takewhile(self._incumbents.could_gain_from, orders):
+            for order in takewhile(self._incumbents.could_gain_from, self._orders):
                 members = members_of(self._family, order)
                 for place, (member, join) in enumerate(members, 1):
                     try:
@@ -56,7 +54,7 @@ class Planner:
     def _search_member(self, member: Family, join: int, order: int) -> None:
         scheduler = self._scheduler
         scheduler.main_job = None  # frees the spans of the last job
-        if order > 1:
+        if order > self._orders.start or self._incumbents.has_any():
             scheduler.stop_if_due()
         strategy = self._strategy(member, join, order)
         job = scheduler.main_job = self._job(strategy, order, [strategy.everything(order)])
@@ -65,20 +63,26 @@ class Planner:
             self._improve_all(order)
             if not scheduler.run(job, _TURNS_OF_A_SHORT_SEARCH * scheduler.turn_work) and order > 1:
                 # This job may never end, so a time limit should not keep the longer rules out.
-                for higher in range(order, self._max_order + 1):
+                for higher in range(order, self._orders.stop):
                     self._improve_all(higher)
             scheduler.run(job)
 
+    def _packed(self, join: int, order: int) -> PackedChains:
+        """A rule that has only what is required needs no other column."""
+        is_free = order > self._n_required
+        if (join, is_free) not in self._packings:
+            chains = [chain for chain in self._chains if is_free or chain.column.offer.is_required]
+            self._packings[join, is_free] = PackedChains(chains, self._weights, self._family, join)
+        return self._packings[join, is_free]
+
     def _strategy(self, member: Family, join: int, order: int) -> SpanBranching:
-        job = self._scheduler.main_job
-        if job and (job.strategy.member, job.strategy.table.join) == (member, join):
+        job, packed = self._scheduler.main_job, self._packed(join, order)
+        if job and job.strategy.member == member and job.chains is packed.chains:
             return job.strategy
-        if join not in self._packed:
-            self._packed[join] = PackedChains(self._chains, self._weights, self._family, join)
-        return SpanBranching(self._packed[join], member, self._incumbents.staircase(order))
+        return SpanBranching(packed, member, self._incumbents.staircase(order))
 
     def _job(self, strategy: SpanBranching, order: int, pieces: list[Piece]) -> CutJob:
-        return CutJob(strategy, self._packed[strategy.table.join].chains, order, pieces)
+        return CutJob(strategy, self._packed(strategy.table.join, order).chains, order, pieces)
 
     def _improve_all(self, order: int) -> None:
         """Run local search for each member, since a good rule of one raises the cutoff for all."""
@@ -88,21 +92,26 @@ class Planner:
     def _improve(self, member: Family, join: int, order: int) -> None:
         """Local search: add a condition to the best rule or replace one, and move all its cuts."""
         while (
-            order > 1 and (best := self._incumbents.to_beat(order)) and 0 <= order - best.order <= 1
+            order > self._orders.start
+            and (best := self._incumbents.to_beat(order))
+            and 0 <= order - best.order <= 1
         ):
             if (attempt := (best, member.setting, order)) in self._attempts:
                 return
             self._attempts.add(attempt)
             self._scheduler.stop_if_due()
             strategy = self._strategy(member, join, order)
-            chains = [self._packed[join].place_of(pick.chain) for pick in best.picks]
-            pieces = [strategy.around(kept, order) for kept in combinations(chains, order - 1)]
+            pieces = [
+                strategy.around(list(map(self._packed(join, order).place_of, kept)), order)
+                for kept in combinations([pick.chain for pick in best.picks], order - 1)
+                if len(required_columns(kept)) == self._n_required
+            ]
             budget = _TURNS_OF_A_SHORT_SEARCH * self._scheduler.turn_work
             self._scheduler.run(self._job(strategy, order, pieces), budget)
 
     def _best_cases(self, order: int, is_last: bool) -> list[tuple[int, int]]:
         job, incumbents = self._scheduler.main_job, self._incumbents
-        has_longer = order < self._max_order and incumbents.could_gain_from(order + 1)
+        has_longer = order + 1 in self._orders and incumbents.could_gain_from(order + 1)
         if job is None or has_longer or not is_last:
             return [(incumbents.objective.positive, 0)]
         pieces = [piece for piece in job.waiting if piece.open_levels()]

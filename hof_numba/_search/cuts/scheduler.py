@@ -11,7 +11,7 @@ from .incumbents import Found, Incumbents
 from .strategy import SpanBranching, SpanReport
 
 _HIT_WORK = 5_000  # Python's own time to take in one hit, in the kernels' units
-_GRACE_TURNS = 10  # turns for single conditions despite any time limit, so that there is an answer
+_GRACE_TURNS = 10  # turns for the shortest rules despite any time limit, so that there is an answer
 
 
 class CutJob(Job):
@@ -26,24 +26,27 @@ class CutJob(Job):
     def found(self, hit: list[int]) -> Found:
         chains = [self.chains[place] for place in hit[CONDITIONS::2]]
         if hit[INVERTED]:
-            place = next(i for i, chain in enumerate(chains) if chain.opposite_is_negation)
+            place = next(i for i, chain in enumerate(chains) if chain.has_negation)
             chains[place] = chains[place].opposite()
         picks = tuple(map(Pick, chains, hit[CONDITIONS + 1 :: 2]))
         return Found(hit[TRUE], hit[FALSE], picks, self.strategy.member)
 
 
 class CutScheduler(Scheduler[CutJob]):
-    def __init__(self, incumbents: Incumbents, running: Running, deadline: Deadline) -> None:
+    def __init__(
+        self, incumbents: Incumbents, lowest_order: int, running: Running, deadline: Deadline
+    ) -> None:
         super().__init__(running.executor, running.n_jobs, deadline)
-        self._incumbents = incumbents
+        self._incumbents, self._lowest_order = incumbents, lowest_order
         self.main_job: CutJob | None = None  # it visits all the rules of its member and order
         self.progress: Progress | None = None
 
     def _is_due(self) -> bool:
         job = self.main_job
-        if job is not None and job.order == 1:
+        if job is not None and job.order == self._lowest_order:
             has_had_grace = job.work >= _GRACE_TURNS * self.turn_work
-            return has_had_grace and self._incumbents.has_any() and super()._is_due()
+            will_end_soon = job.order == 1 and not self._incumbents.has_any()
+            return has_had_grace and not will_end_soon and super()._is_due()
         return super()._is_due()
 
     def _terms(self, job: CutJob) -> tuple:

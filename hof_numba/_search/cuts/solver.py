@@ -16,6 +16,7 @@ from ..._results.score import SCORES, is_above
 from ..._runtime.clock import Deadline
 from ..._spelling import option
 from .columns import Chain
+from .evidence import Evidence
 from .features import feature_of, flagged_rows
 from .incumbents import Found, Incumbents
 from .luck import chance_bound, log_n_rules
@@ -76,10 +77,11 @@ class _RuleList:
         weights = self._question.table.weights
         contest = self._search(weights, self.whole, deadline)
         if (rule := contest.winner) is None:
-            error = NoRuleError(self._why_there_is_none())
+            allowed = self._question.scope.restrictions.in_words()
+            error = NoRuleError(f"{self._why_there_is_none()} {allowed}".rstrip())
             error.is_proved = self.exact
             raise error
-        self._add(rule, self._chance_bound(rule, weights))
+        self._add(rule, weights, self._chance_bound(rule, weights))
         self._families = [FAMILIES[rule.member.name]]  # a list has one family
         self.goes_on = _beats_baseline(rule, self.whole)
         score = self.features[0].score
@@ -96,7 +98,7 @@ class _RuleList:
         if rule is not None and _beats_baseline(rule, objective):
             bound = self._chance_bound(rule, weights)
             if bound <= LUCK or not scope.needs_evidence:
-                self._add(rule, bound)
+                self._add(rule, weights, bound)
                 self.goes_on = True
 
     def _search(self, weights: Integers, objective: Objective, deadline: Deadline) -> Contest:
@@ -112,15 +114,22 @@ class _RuleList:
         )
         return chance_bound(rule, log_n, weights, self._question.table.sampling)
 
-    def _add(self, rule: Found, bound: float) -> None:
+    def _add(self, rule: Found, weights: Integers, bound: float) -> None:
+        """`weights` are those of the rows on which the rule was sought."""
         table, flagged = self._question.table, flagged_rows(rule)
         added = by_class(table.weights[flagged & ~self._is_flagged]) if self.features else None
         overall = Found(*by_class(table.weights[flagged]), rule.picks, rule.member)
-        self.features.append(
-            feature_of(
-                overall, table, self.whole, self.exact, centred=True, added=added, chance=bound
-            )
+        feature = feature_of(
+            overall,
+            table,
+            self.whole,
+            self.exact,
+            centred=True,
+            added=added,
+            chance=bound,
+            unsupported=Evidence(self._chains, weights, table.sampling).unsupported(rule),
         )
+        self.features.append(feature)
         self._is_flagged |= flagged
         if self._question.scope.distinct == "columns":
             used = {pick.chain.column for pick in rule.picks}
@@ -128,7 +137,7 @@ class _RuleList:
 
     def _why_there_is_none(self) -> str:
         scope = self._question.scope
-        rules, wish = f"{scope.title} of {scope.rules_in_words()},", scope.constraints_in_words()
+        rules, wish = f"{scope.kind} of {scope.rules_in_words()},", scope.constraints_in_words()
         if self.exact:
             return (
                 f"No {rules} meets {wish}. That is proved on these rows. "

@@ -15,6 +15,7 @@ from ..._kernels.spans import (
     AS_CHECKLIST,
     AS_OR,
     AS_XOR,
+    CHAIN,
     LAST,
     MOST_SPANS,
     SURE,
@@ -53,13 +54,18 @@ class SpanBranching:
         self._everyone, whole = packed.everyone, packed.whole_chains
         most = int(self.table.chains[:, MOST_SPANS].sum())
         spans, gains = self._empty_spans(most + len(whole.numbers)), np.empty(most, np.int64)
-        n = self.n_roots = cut_into_spans(
-            self.table, _with_spare(staircase, 1), whole, spans, gains
-        )
+        n = self._n_cut = cut_into_spans(self.table, _with_spare(staircase, 1), whole, spans, gains)
 
-        # A span is joined only to those before it. So the largest subtrees have the least gain.
-        by_gain = np.argsort(-gains[:n], kind="stable")
+        # A span is joined only to those before it. So the largest subtrees have the least gain,
+        # and the spans of the required columns, which are picked first, stand last.
+        picks, n_required = packed.picks_of_chains()
+        picks = picks[spans.numbers[:n, CHAIN]]
+        by_gain = np.lexsort((-gains[:n], -picks))
         self._gains = gains[by_gain]
+        # For each required pick and then for all the others, the range of its spans.
+        self._ranges = [
+            range((picks > pick).sum(), (picks >= pick).sum()) for pick in range(n_required + 1)
+        ]
         end = n + len(whole.numbers)
         for part in (spans.numbers, *np.array_split(spans.rows, 8, axis=2)):  # to save memory
             part[:n] = part[by_gain]
@@ -88,12 +94,19 @@ class SpanBranching:
         return self.around([], order)
 
     def around(self, chains: Sequence[int], order: int) -> Piece:
-        """The rules of this order that have a condition from each of these chains."""
+        """The rules of this order that have a condition from each of these chains.
+
+        If any are given, they must include one of each required column, and leave one pick open.
+        """
         cursor, stop = np.zeros((2, order * (1 + self._most_halvings) + 1), np.int64)
         depth = len(chains)
-        cursor[:depth] = stop[:depth] = self.n_roots + np.sort(chains)[::-1] + 1
-        stop[depth] = self.n_roots
+        cursor[:depth] = stop[:depth] = self._n_cut + np.sort(chains)[::-1] + 1
+        on_offer = self._range_of(depth)
+        cursor[depth], stop[depth] = on_offer.start, on_offer.stop
         return Piece(depth, cursor, stop)
+
+    def _range_of(self, pick: int) -> range:
+        return self._ranges[min(pick, len(self._ranges) - 1)]
 
     def take_turn(
         self, piece: Piece, order: int, staircase: Staircase, most_hits: int, budget: int
@@ -101,7 +114,9 @@ class SpanBranching:
         turn = new_turn(piece.depth, order, order, 0, False, budget)
         hits = np.empty((most_hits, CONDITIONS + 2 * order), np.int64)
         share_before = self._share(piece, order)
-        path, staircase = Path(piece.cursor, piece.stop), _with_spare(staircase, most_hits + 1)
+        ranges = np.array([(each.start, each.stop) for each in map(self._range_of, range(order))])
+        path = Path(piece.cursor, piece.stop, ranges)
+        staircase = _with_spare(staircase, most_hits + 1)
         scratch = self._picks(order), self._halves(order, len(piece.cursor)), self._ticks(order)
         walk_spans(self.table, self.spans, staircase, path, *scratch, self._blocks, turn, hits)
         piece.depth, piece.splits_left = int(turn.depth), SPLITS_AFTER_A_TURN
@@ -130,22 +145,24 @@ class SpanBranching:
 
     def _share(self, piece: Piece, order: int) -> float:
         """Roughly what part of the work is left in the piece."""
+        root_level, open_levels = len(self._ranges) - 1, piece.open_levels()
 
-        def done_before(root: int) -> float:
+        def done_before(level: int, span: int) -> float:
+            on_offer = self._range_of(level)
+            n_spans = len(on_offer) if level <= root_level else piece.cursor[root_level]
+            place = min(1, (span - on_offer.start) / max(1, n_spans))
+            if level != root_level:
+                return place
             # Later roots have more tuples under them, but more of those are pruned.
-            place = min(1, root / max(1, self.n_roots))
-            return _SHARE_BY_ROOT * place + (1 - _SHARE_BY_ROOT) * place**order
+            return _SHARE_BY_ROOT * place + (1 - _SHARE_BY_ROOT) * place ** (order - root_level)
 
-        if piece.is_over:
-            return 0.0
-        root, left = int(piece.cursor[0]), 0.0
-        if order > 1 and 1 in piece.open_levels():
-            left = (
-                (done_before(root) - done_before(root - 1))
-                * (piece.stop[1] - piece.cursor[1])
-                / root
-            )
-        return left + done_before(max(root, piece.stop[0])) - done_before(root)
+        left, share_of_node = 0.0, 1.0
+        for level in range(min(order, root_level + 2)):
+            done = done_before(level, piece.cursor[level])
+            if level in open_levels:
+                left += share_of_node * (done_before(level, piece.stop[level]) - done)
+            share_of_node *= done - done_before(level, piece.cursor[level] - 1)
+        return float(left)
 
     def best_case(self, piece: Piece) -> tuple[int, int]:
         """True and false positives that no rule left in a piece of `everything` beats."""

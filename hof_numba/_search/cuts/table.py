@@ -1,22 +1,23 @@
 """The user's table and labels, read once for any number of searches."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
-import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from ..._inputs import as_table, columns_of, is_sparse, rows_of
+from ..._inputs import as_table, column_names, columns_of, is_sparse, plain, rows_of
 from ..._kernels.bitsets import Integers
-from ..._logic.condition import Condition
+from ..._logic.answers import typed_positions
+from ..._logic.condition import Condition, column_name
 from ..._logic.terms import Term
 from ..._packing.target import Target, read_target
 from ..._tables import kinds
 from ..._tables.description import Description, attached
 from ..._tables.identifiers import is_identifier
-from .columns import Chain, Pick, RankedColumn
+from .columns import Chain, Pick, RankedColumn, required_columns
 from .sampling import Sampling
 
 
@@ -29,7 +30,7 @@ class RawTable:
     target: Target
     sampling: Sampling
     columns: dict[int, RankedColumn]  # by position, without the identifiers
-    n_cuts: int | None
+    required: tuple[RankedColumn, ...] = ()  # every rule has a condition from each of these
     _whole: "RawTable | None" = None  # the table that this is a part of
 
     @classmethod
@@ -37,7 +38,6 @@ class RawTable:
         cls,
         X: Any,
         y: Any,
-        n_cuts: int | None,
         groups: Any = None,
         survey_weights: bool = False,
         **weighting: Any,
@@ -60,29 +60,32 @@ class RawTable:
             column = RankedColumn.of(position, name, values)
             if column.is_ordered or not is_identifier(name, values, column.n_ranks):
                 columns[position] = column
-        read = cls(frame, named, target, sampling, columns, n_cuts)
-        if not read.chains:
-            raise ValueError("X has no column to use: each is constant or an identifier.")
-        return read
+        return cls(frame, named, target, sampling, columns)
 
     def part(self, rows: NDArray, target: Target, sampling: Sampling) -> "RawTable":
         """Some of the rows, as if they had been read alone. The other two are of those rows."""
         columns = {place: column.take(rows) for place, column in self.columns.items()}
-        frame = self.frame.iloc[rows]
-        return RawTable(frame, self.named, target, sampling, columns, self.n_cuts, self)
+        required = tuple(column.take(rows) for column in self.required)
+        return RawTable(
+            self.frame.iloc[rows], self.named, target, sampling, columns, required, self
+        )
 
     def without(self, position: int) -> "RawTable":
+        """The table without one column, and without what is required of it."""
         columns = {place: column for place, column in self.columns.items() if place != position}
-        return replace(self, columns=columns)
+        required = tuple(column for column in self.required if column.position != position)
+        return replace(self, columns=columns, required=required)
 
     @cached_property
     def chains(self) -> list[Chain]:
-        """One of each opposite pair."""
-        columns = list(self.columns.values())
-        if self.n_cuts:
-            weights = np.abs(self.weights)
-            columns = [column.with_quantile_cuts(self.n_cuts, weights) for column in columns]
-        return [chain for column in columns for chain in column.chains()]
+        """All the conditions on offer, column by column."""
+        columns = (*self.required, *self.columns.values())
+        return [chain for column in columns for chain in column.chains(self.weights)]
+
+    @property
+    def has_rules(self) -> bool:
+        """Whether some column offers a condition, and each required one does."""
+        return bool(self.chains) and len(required_columns(self.chains)) == len(self.required)
 
     @property
     def weights(self) -> Integers:
@@ -113,3 +116,10 @@ class RawTable:
             self._described[key] = read.of_searched(column.values).about(asked)
         about, n_columns = self._described[key], self.frame.shape[1]
         return Term.found(condition, about, column.position, n_columns, self.named)
+
+    def name_of(self, position: int) -> str:
+        """The column's name in print."""
+        return column_name(plain(self.frame.columns[position])) if self.named else f"x{position}"
+
+    def position_of(self, name: Hashable) -> int:
+        return typed_positions([name], column_names(self.frame))[0]

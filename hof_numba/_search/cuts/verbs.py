@@ -1,6 +1,6 @@
 """`find_rules` and `frontier`."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -15,6 +15,7 @@ from .features import warn_of_identifiers
 from .options import scope_of
 from .packing import JOINS
 from .question import Question
+from .restricting import restricted
 from .solver import solve_for_frontier, solve_for_rules
 from .table import RawTable
 
@@ -30,11 +31,14 @@ def find_rules(
     max_order: int | None = 3,
     penalty: float | str = "auto",
     min_recall: float | None = None,
+    min_specificity: float | None = None,
     min_precision: float | None = None,
     min_coverage: float | None = None,
     top_k: int = 1,
     distinct: str = "rows",
-    cuts: int | str = "all",
+    require: Any = None,
+    directions: Mapping[Any, Any] | None = None,
+    cuts: int | str | Mapping[Any, Any] = "all",
     sample_weight: Any = None,
     survey_weights: bool = False,
     groups: Any = None,
@@ -71,6 +75,8 @@ def find_rules(
         `score - penalty * order`. Among equals, the fewest conditions win.
     min_recall : float, optional
         The least share of the positive rows that a rule must flag.
+    min_specificity : float, optional
+        The least share of the negative rows that a rule must leave unflagged.
     min_precision : float, optional
         The least share of a rule's flagged rows that must be positive.
     min_coverage : float, optional
@@ -81,8 +87,15 @@ def find_rules(
     distinct : {"rows", "columns"}, default "rows"
         Each later rule is the best on the rows that no earlier one flags, or among the columns
         that no earlier one uses.
-    cuts : "all" or int, default "all"
-        A number limits each column to that many cuts, at its quantiles.
+    require : list of str, Condition or Rule, optional
+        Conditions that every rule must have, such as "age >= 65", and columns on which it must
+        have some condition. They count towards `max_order`, and need no evidence.
+    directions : dict, optional
+        By column: "high" allows only `x > t`, "low" only `x <= t`, and a value only `x = value`.
+        It cannot go with XOR.
+    cuts : "all", int or dict, default "all"
+        A number limits each column to that many cuts, at its quantiles. A dict gives some columns
+        such a number, or a list of their only cuts, as in `{"glucose": [100, 125], "age": 10}`.
     sample_weight : array, optional
         A weight for each row. Real weights keep 12 decimal digits of the largest.
     survey_weights : bool, default False
@@ -110,7 +123,8 @@ def find_rules(
     ------
     ValueError
         If no rule meets the constraints, `y` does not give two classes, the rows do not match,
-        no column varies, or an option is out of range.
+        no column varies, or an option is out of range, contradicts another or names an unknown
+        column.
     TypeError
         If `X` is sparse or has cells that cannot be compared, or an option is of the wrong type.
 
@@ -148,6 +162,8 @@ def read_question(
     *,
     positive: Any,
     score: Any,
+    require: Any,
+    directions: Any,
     sample_weight: Any,
     survey_weights: bool,
     groups: Any,
@@ -161,8 +177,9 @@ def read_question(
     running = Running("auto", time_limit, n_jobs, executor, progress)
     scope, metric, deadline = scope_of(**of_the_scope), score_of(score), running.deadline()
     table = RawTable.read(
-        X, y, scope.cuts, groups, survey_weights, sample_weight=sample_weight, positive=positive
+        X, y, groups, survey_weights, sample_weight=sample_weight, positive=positive
     )
+    table, scope = restricted(table, scope, require, directions, of_the_scope["cuts"])
     return Question(table, metric, replace(scope, has_copies=table.has_copies), running), deadline
 
 
@@ -180,7 +197,10 @@ def frontier(
     *,
     positive: Any = None,
     max_order: int | None = 3,
-    cuts: int | str = "all",
+    min_specificity: float | None = None,
+    require: Any = None,
+    directions: Mapping[Any, Any] | None = None,
+    cuts: int | str | Mapping[Any, Any] = "all",
     sample_weight: Any = None,
     time_limit: float | None = None,
     n_jobs: int | None = None,
@@ -202,8 +222,17 @@ def frontier(
         The class to predict against the rest. By default it is the label that sorts last.
     max_order : int or None, default 3
         The most conditions in a rule.
-    cuts : "all" or int, default "all"
-        A number limits each column to that many cuts, at its quantiles.
+    min_specificity : float, optional
+        The least share of the negative rows that a rule must leave unflagged.
+    require : list of str, Condition or Rule, optional
+        Conditions that every rule must have, such as "age >= 65", and columns on which it must
+        have some condition. They count towards `max_order`.
+    directions : dict, optional
+        By column: "high" allows only `x > t`, "low" only `x <= t`, and a value only `x = value`.
+        It cannot go with XOR.
+    cuts : "all", int or dict, default "all"
+        A number limits each column to that many cuts, at its quantiles. A dict gives some columns
+        such a number, or a list of their only cuts, as in `{"glucose": [100, 125], "age": 10}`.
     sample_weight : array, optional
         A weight for each row. Real weights keep 12 decimal digits of the largest.
     time_limit : float, optional
@@ -224,7 +253,7 @@ def frontier(
     ------
     ValueError
         If `y` does not give two classes, the rows do not match, no column varies, or an option is
-        out of range.
+        out of range, contradicts another or names an unknown column.
     TypeError
         If `X` is sparse or has cells that cannot be compared, or an option is of the wrong type.
 
@@ -245,8 +274,10 @@ def frontier(
     """
     running = Running("auto", time_limit, n_jobs, executor, progress)
     check_choice("family", family, JOINS)
-    scope, deadline = scope_of(family, max_order, cuts), running.deadline()
-    table = RawTable.read(X, y, scope.cuts, sample_weight=sample_weight, positive=positive)
+    scope = scope_of(family, max_order, cuts, min_specificity=min_specificity)
+    deadline = running.deadline()
+    table = RawTable.read(X, y, sample_weight=sample_weight, positive=positive)
+    table, scope = restricted(table, scope, require, directions, cuts)
     question = Question(table, SCORES["balanced_accuracy"], scope, running)
     curve = solve_for_frontier(question, deadline)
     warn_of_identifiers(curve.features, table)

@@ -54,7 +54,7 @@ def _longest_with_evidence(rules: list[Found], evidence: Evidence, objective: Ob
         return longest
     shorter = _longest_with_evidence(others, evidence, objective)
     # A short rule may meet such a constraint only by an extreme cut, and so be of no use.
-    is_forced = objective.scope.min_recall or objective.scope.min_precision
+    is_forced = objective.scope.constraints.keys() - {"min_coverage"}
     return longest if is_forced and evidence.clearly_prefers(longest, shorter) else shorter
 
 

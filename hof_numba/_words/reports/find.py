@@ -61,9 +61,10 @@ def _introduction(
         f"Looking for the {amount(counts.positives())} of {amount(sum(counts))} rows",
         f"where {target}, in {counted(n_columns, 'other column')}.",
         "Rows count by their weight." if is_weighted else "",
-        f"Each {scope.title} of {scope.rules_in_words()}, is judged by {metric.name} (--score).",
+        f"Each {scope.kind} of {scope.rules_in_words()}, is judged by {metric.name} (--score).",
         metric.explanation,
         f"It must meet {scope.constraints_in_words()}." if scope.constraints else "",
+        scope.restrictions.in_words(),
         account.penalty,
     )
 
@@ -71,7 +72,7 @@ def _introduction(
 def _winner(result: CoveringResult, account: Account) -> str:
     best, family = result.best, result.best._gate.family
     kind = "a single condition" if best.order == 1 else f"{family.article} {family.title}"
-    title = f"Best rule: {kind}, {'proved' if best.exact else OUT_OF_TIME}"
+    title = f"Best {result._scope.allowed}rule: {kind}, {'proved' if best.exact else OUT_OF_TIME}"
     return section(title, *rule_and_finds(best), account.bound)
 
 
@@ -87,6 +88,8 @@ def _figures(assessment: Assessment) -> str:
         "precision": ("precision", counts.precision(), share),
         "lift": ("lift", counts.lift(), "{:.2f}".format),
     }
+    if assessment.result._scope.min_specificity:
+        figures["specificity"] = "specificity", counts.specificity(), share
     rows = {
         "": ["searched rows", "cross-validated", "95% interval"][: 1 if held_out is None else 3]
     }
@@ -112,6 +115,7 @@ def _later_rule(rank: int, entry: Entry, belief: Belief) -> str:
 
 
 def _closing(result: CoveringResult, account: Account, belief: Belief) -> str:
-    rule = "rule of its length or less" if result._scope.needs_evidence else "such rule"
+    scope = result._scope
+    rule = f"{scope.allowed}rule of its length or less" if scope.needs_evidence else "such rule"
     proved = f'"Proved" means that no {rule} does better on these rows.'
     return _paragraph(proved, *belief.method, account.advice, *belief.cut_short, account.remedy)

@@ -1,6 +1,7 @@
 """`find_rules` and `frontier` are exact: against a brute force, and a separate program."""
 
 import itertools
+import operator
 import threading
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
@@ -63,6 +64,66 @@ def random_case(seed):
     return rng, X, y, weights, options
 
 
+COMPARISONS = {">": operator.gt, ">=": operator.ge, "<": operator.lt, "<=": operator.le}
+EQUALITIES = {"=": operator.eq, "!=": operator.ne}
+
+
+def random_knowledge(rng, rows, family, max_order):
+    """Options that agree with each other, and a function that lists the rules which they allow."""
+    require, directions, cuts, fixed, columns = [], {}, {}, [], []
+    for name, column in rows.items():
+        values, is_ordered = column.dropna().drop_duplicates().tolist(), naive.is_ordered(column)
+        tests = COMPARISONS | EQUALITIES if is_ordered else EQUALITIES
+        if is_ordered and rng.random() < 0.4:
+            cuts[name] = [values[i] for i in rng.permutation(len(values))[:3]]
+            cuts[name] += [-7, 1.5, 1.51, 99] * (column.dtype.kind in "if")
+        if family != "xor" and rng.random() < 0.4:
+            directions[name], tests = values[0], {"=": operator.eq}
+            if is_ordered and (name in cuts or rng.random() < 0.8):
+                directions[name], sign = [("high", ">"), ("low", "<")][rng.integers(2)]
+                tests = {sign: COMPARISONS[sign], f"{sign}=": COMPARISONS[f"{sign}="]}
+        if len(require) < max_order and rng.random() < 0.45:
+            sign = str(rng.choice(list(tests)))
+            holds = naive.rows_where(column, tests[sign], values[0])
+            if rng.random() < 0.5 and 0 < holds < 2 ** len(rows) - 1:
+                require.append(hof.Condition(name, sign, values[0]))
+                fixed.append((name, holds))
+            elif naive.conditions(rows[[name]], directions, cuts):
+                require.append(name)
+                columns.append(name)
+
+    def allowed_rules(used=()):
+        conditions = naive.conditions(rows.drop(columns=list(used)), directions, cuts)
+        return naive.shortest_rules(conditions, family, max_order, fixed, columns)
+
+    return {"require": require, "directions": directions, "cuts": cuts}, allowed_rules
+
+
+def knowledge_if(is_wanted, rng, rows, family, max_order):
+    knowledge, allowed_rules = random_knowledge(rng, rows, family, max_order)
+    if is_wanted and allowed_rules():
+        return knowledge, allowed_rules
+    return {}, lambda used=(): naive.shortest_rules(
+        naive.conditions(rows.drop(columns=list(used))), family, max_order
+    )
+
+
+def assert_is_allowed(feature, require=(), directions=None, cuts=None):
+    signs = {"high": ">", "low": "<="}
+    conditions = [(c.column, c.operator, c.value) for c in feature.conditions]
+    for item in require:
+        if isinstance(item, str):
+            assert item in feature.columns
+        else:
+            conditions.remove((item.column, item.operator, item.value))
+    for name, sign, value in conditions:
+        if (way := (directions or {}).get(name)) is not None:
+            assert sign == signs[way] if way in signs else (sign, value) == ("=", way)
+        if name in (cuts or {}):
+            assert sign in signs.values()
+            assert value in cuts[name]
+
+
 def flagged_by(feature, X):
     return naive.as_set(feature.evaluate(X))
 
@@ -76,25 +137,29 @@ def turns(request):
 @pytest.mark.slow
 @pytest.mark.usefixtures("turns")
 @pytest.mark.parametrize("family", FAMILIES)
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", [*range(30), *range(1000, 1060)])
+@pytest.mark.filterwarnings("ignore:None of the cuts")
 def test_the_rules_are_those_of_a_brute_force(seed, family):
+    """From seed 1000 on, the user knows something."""
     rng, X, y, weights, options = random_case(seed)
     scores = {**naive.SCORES, profit: profit}
     score = list(scores)[rng.integers(len(scores))]
     if score is profit and "sample_weight" in options:
         options["sample_weight"] = weights  # it is not a share, so its scale matters
-    shares = {name: rng.choice([0.2, 0.5, 0.8]) for name in ("recall", "precision", "coverage")}
-    constraints = {f"min_{name}": share for name, share in shares.items() if rng.random() < 0.25}
+    names = "min_recall", "min_specificity", "min_precision", "min_coverage"
+    constraints = {name: rng.choice([0.2, 0.5, 0.8]) for name in names if rng.random() < 0.2}
     penalty, distinct = rng.choice([0, 0.005, 0.05]), rng.choice(["rows", "columns"])
-    options |= {"score": score, "penalty": penalty, "top_k": 3, "distinct": distinct, **constraints}
+    options |= {"score": score, "penalty": penalty, "top_k": 3, **constraints}
 
     kept = weights > 0
     rows, labels, weights = X[kept], y[kept], weights[kept].tolist()
-    conditions, score = naive.conditions(rows), scores[score]
+    knowledge, allowed_rules = knowledge_if(seed >= 1000, rng, rows, family, options["max_order"])
+    distinct = "rows" if knowledge.get("require") else distinct
+    options |= {**knowledge, "distinct": distinct}
+    score, used = scores[score], set()
 
     def best_of_what_is_left():
-        rules = naive.shortest_rules(conditions, family, options["max_order"])
-        return naive.best_rule(rules, labels, left, score, penalty, **constraints)
+        return naive.best_rule(allowed_rules(used), labels, left, score, penalty, **constraints)
 
     def list_goes_on():
         if len({label for label, weight in zip(labels, left, strict=True) if weight}) < 2:
@@ -110,34 +175,40 @@ def test_the_rules_are_those_of_a_brute_force(seed, family):
     result = hof.find_rules(X, y, family, **options)
     assert result.exact
     assert result.upper_bound == result.best.score
+    assert hof.SearchResult.from_dict(result.to_dict()).features == result.features
     assert result.baseline == pytest.approx(naive.baseline(labels, left, score, **constraints))
     for rank, feature in enumerate(result.features):
         flagged, beats_a_constant = flagged_by(feature, rows), list_goes_on()
         assert (feature.order, naive.counts(flagged, labels, left)) == best_of_what_is_left()
         assert feature.score == pytest.approx(score(*naive.counts(flagged, labels, weights)))
+        assert_is_allowed(feature, **knowledge)
         assert beats_a_constant or len(result.features) == rank + 1 == 1
         if distinct == "rows":
             left = [weight * (not flagged >> row & 1) for row, weight in enumerate(left)]
         else:
-            conditions = [each for each in conditions if each[0] not in feature.columns]
+            used.update(feature.columns)
     assert len(result.features) == 3 or not beats_a_constant or not list_goes_on()
 
 
 @pytest.mark.slow
 @pytest.mark.usefixtures("turns")
 @pytest.mark.parametrize("family", FAMILIES)
-@pytest.mark.parametrize("seed", range(100, 120))
+@pytest.mark.parametrize("seed", [*range(100, 115), *range(1100, 1130)])
+@pytest.mark.filterwarnings("ignore:None of the cuts")
 def test_the_frontier_is_that_of_a_brute_force(seed, family):
-    _, X, y, weights, options = random_case(seed)
-    curve = hof.frontier(X, y, family, **options)
+    rng, X, y, weights, options = random_case(seed)
     rows, labels, weights = X[weights > 0], y[weights > 0], weights[weights > 0].tolist()
-    rules = naive.shortest_rules(naive.conditions(rows), family, options["max_order"])
+    knowledge, allowed_rules = knowledge_if(seed >= 1000, rng, rows, family, options["max_order"])
+    constraints = {"min_specificity": 0.6} if seed % 3 == 0 else {}
+    curve = hof.frontier(X, y, family, **options, **knowledge, **constraints)
+    for feature in curve.features:
+        assert_is_allowed(feature, **knowledge)
     found = [
         (*naive.counts(flagged_by(feature, rows), labels, weights)[:2], feature.order)
         for feature in curve.features
     ]
     assert curve.exact
-    assert found == naive.frontier(rules, labels, weights)
+    assert found == naive.frontier(allowed_rules(), labels, weights, **constraints)
     total = sum(weight for weight, label in zip(weights, labels, strict=True) if label)
     assert curve.to_frame()["recall"].tolist() == pytest.approx([tp / total for tp, *_ in found])
 

@@ -1,0 +1,79 @@
+"""What a user knew before a search, and so which rules it allowed."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from .._logic.stored_fields import Fields
+from .._logic.stored_values import decode, encode
+from .._text import counted, joined, value_text
+
+HIGH, LOW = "high", "low"
+_MOST_NAMED = 12  # in one list of a sentence
+
+
+@dataclass(frozen=True)
+class Restrictions:
+    """The options `require`, `directions` and `cuts` by column. Names are as they are printed."""
+
+    conditions: tuple[str, ...] = ()  # the required ones, as text that `Rule.parse` reads
+    columns: tuple[str, ...] = ()  # the required ones
+    directions: tuple[tuple[str, Any], ...] = ()  # a column, with HIGH, LOW or one of its values
+    cuts: tuple[tuple[str, int | tuple], ...] = ()  # a column, with a number of quantiles or cuts
+
+    def __bool__(self) -> bool:
+        return any(vars(self).values())
+
+    @property
+    def n_required(self) -> int:
+        return len(self.conditions) + len(self.columns)
+
+    def in_words(self) -> str:
+        required = [*self.conditions, *(f"a condition on {name}" for name in self.columns)]
+        directions = [
+            f"{way} {name}" if way in (HIGH, LOW) else f"{name} = {value_text(way)}"
+            for name, way in self.directions
+        ]
+        cuts = [f"{name} only at {_cuts_in_words(given)}" for name, given in self.cuts]
+        sentences = {
+            f"A rule must have {_some(required)}.": required,
+            f"The directions allow only {_some(directions)}.": directions,
+            f"A rule may cut {_some(cuts)}.": cuts,
+        }
+        return " ".join(sentence for sentence, items in sentences.items() if items)
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "conditions": list(self.conditions),
+            "columns": list(self.columns),
+            "directions": [[name, encode(way)] for name, way in self.directions],
+            "cuts": [[name, encode(given)] for name, given in self.cuts],
+        }
+
+    @classmethod
+    def from_stored(cls, part: Fields) -> "Restrictions":
+        return cls(
+            *(part.read(key, _texts, "a list of texts") for key in ("conditions", "columns")),
+            *(part.read(key, _by_column, "a list of pairs") for key in ("directions", "cuts")),
+        )
+
+
+def _cuts_in_words(given: int | tuple) -> str:
+    if isinstance(given, tuple):
+        return _some(list(map(value_text, given)), "or")
+    return counted(given, "quantile")
+
+
+def _some(items: Sequence[str], word: str = "and") -> str:
+    more = [f"{len(items) - _MOST_NAMED:,} more"] * (len(items) > _MOST_NAMED)
+    return joined([*items[:_MOST_NAMED], *more], word)
+
+
+def _texts(stored: Any) -> tuple[str, ...]:
+    if not isinstance(stored, list) or not all(isinstance(text, str) for text in stored):
+        raise TypeError
+    return tuple(stored)
+
+
+def _by_column(stored: Any) -> tuple:
+    return tuple((str(name), decode(value)) for name, value in stored)

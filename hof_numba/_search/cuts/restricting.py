@@ -1,0 +1,256 @@
+"""From the options `require`, `directions` and `cuts` to what each column of a table offers."""
+
+import numbers
+import re
+import warnings
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..._inputs import MISSING, check_integer, plain, suggestion
+from ..._logic import tokens
+from ..._logic.condition import Condition
+from ..._logic.family import AND, OR, XOR
+from ..._logic.family.formula import Gate, Literal
+from ..._logic.rule import Rule, as_rule
+from ..._logic.text import literal_text
+from ..._results.restrictions import HIGH, LOW, Restrictions
+from ..._results.scope import Scope
+from ..._spelling import option, setting
+from ..._tables import kinds
+from ..._text import counted, joined, value_text, warn
+from .columns import RankedColumn
+from .given import fixed_column, given_column, given_literal, rows_where
+from .table import RawTable
+
+_OPERATOR_FOR = {HIGH: ">", LOW: "<="}
+
+
+def restricted(
+    table: RawTable, scope: Scope, require: Any, directions: Any, cuts: Any
+) -> tuple[RawTable, Scope]:
+    """The table with only the allowed conditions on offer, and the scope that says so."""
+    cuts = _by_position(table, "cuts", cuts if isinstance(cuts, Mapping) else None)
+    cuts = {place: _checked_cuts(table, place, given) for place, given in cuts.items()}
+    directions = _by_position(table, "directions", directions)
+    directions = {place: _checked_way(table, place, way) for place, way in directions.items()}
+    literals, positions = _required(table, require, scope)
+
+    columns = {
+        place: _offering(table, column, cuts.get(place, scope.cuts), directions.get(place))
+        for place, column in table.columns.items()
+    }
+    required = [fixed_column(table, literal) for literal in literals]
+    required += [columns[place].offering(is_required=True) for place in positions]
+    restrictions = Restrictions(
+        tuple(map(literal_text, literals)),
+        tuple(map(table.name_of, positions)),
+        tuple((table.name_of(place), way) for place, way in directions.items()),
+        tuple((table.name_of(place), given) for place, given in cuts.items()),
+    )
+    scope = replace(scope, restrictions=restrictions)
+    _check_suits_the_scope(scope)
+    _check_conditions_agree(table, required[: len(literals)], directions, scope)
+    table = replace(table, columns=columns, required=tuple(required))
+    _check_has_rules(table)
+    return table, scope
+
+
+def _by_position(table: RawTable, name: str, given: Any) -> dict[int, Any]:
+    if not isinstance(given, Mapping | None):
+        raise TypeError(f"{option(name)} must be a dict with columns as its keys, not {given!r}.")
+    by_position = {_position(table, name, column): each for column, each in (given or {}).items()}
+    return dict(sorted(by_position.items()))
+
+
+def _position(table: RawTable, option_name: str, column: Any) -> int:
+    try:
+        position = table.position_of(column)
+    except ValueError as error:
+        raise ValueError(f"{option(option_name)}: {error}") from None
+    if position not in table.columns:
+        raise ValueError(
+            f"{option(option_name)} names {column!r}, which is left out as an identifier."
+        )
+    return position
+
+
+def _checked_cuts(table: RawTable, position: int, given: Any) -> int | tuple:
+    """A number of quantiles, or the cuts."""
+    name = table.name_of(position)
+    if not table.columns[position].is_ordered:
+        raise ValueError(f"{option('cuts')} names {name!r}, whose values have no order to cut.")
+    if isinstance(given, numbers.Integral):
+        return check_integer("cuts", given, least=1)
+    if isinstance(given, str) or not isinstance(given, Iterable):
+        raise TypeError(
+            f"{option('cuts')} of {name!r} must be a list of cuts, such as [{given!r}], or a "
+            "whole number of quantiles."
+        )
+    if not (values := tuple(dict.fromkeys(map(plain, given)))):
+        raise ValueError(f"{option('cuts')} of {name!r} is empty. To leave a column out, drop it.")
+    return values
+
+
+def _checked_way(table: RawTable, position: int, way: Any) -> Any:
+    """HIGH or LOW for a column that has an order, or else a value that the column has."""
+    column, name = table.columns[position], table.name_of(position)
+    is_high_or_low = isinstance(way, str) and way.lower() in _OPERATOR_FOR
+    if is_high_or_low and column.is_ordered:
+        return way.lower()
+    if is_high_or_low and column.kind == kinds.TRUTHS:
+        return way.lower() == HIGH
+    if np.ndim(way) == 0 and _has_value(table, column, way):
+        return plain(way)
+    choices = f"{HIGH!r}, {LOW!r} or one of its values" if column.is_ordered else "its values"
+    advice = "" if column.is_ordered else f" {suggestion(way, list(map(plain, column.values)))}"
+    raise ValueError(f"{option('directions')}: {name!r} takes only {choices}, not {way!r}.{advice}")
+
+
+def _has_value(table: RawTable, column: RankedColumn, value: Any) -> bool:
+    with suppress(ValueError), warnings.catch_warnings(action="ignore"):
+        equals = given_literal(table, Condition(column.name, "=", value))
+        return bool(rows_where(table, equals).any())
+    return False
+
+
+def _offering(table: RawTable, column: RankedColumn, cuts: Any, way: Any) -> RankedColumn:
+    if way is not None and not (column.is_ordered and way in _OPERATOR_FOR):
+        literal = given_literal(table, Condition(column.name, "=", way))
+        return given_column(table, [literal]).offering(operators=(">",))
+    if isinstance(cuts, tuple):
+        column = _cut_at(table, column, cuts)
+    elif cuts:
+        column = column.offering(n_quantiles=cuts)
+    return column if way is None else column.offering(operators=(_OPERATOR_FOR[way],))
+
+
+def _cut_at(table: RawTable, column: RankedColumn, cuts: Sequence) -> RankedColumn:
+    cut = given_column(table, [given_literal(table, Condition(column.name, ">", v)) for v in cuts])
+    cut = replace(cut, ranks=np.where(column.ranks == MISSING, MISSING, cut.ranks))
+    if column.n_ranks > 1 and len(np.unique(cut.ranks[cut.ranks != MISSING])) == 1:
+        lowest, highest = (value_text(plain(column.values[end])) for end in (0, -1))
+        warn(
+            f"None of the {option('cuts')} of {table.name_of(column.position)!r} lies among its "
+            f"values, which run from {lowest} to {highest}. Are they in the same unit?"
+        )
+    return cut
+
+
+def _required(table: RawTable, require: Any, scope: Scope) -> tuple[list[Literal], list[int]]:
+    """The required conditions, and the positions of the required columns that have none."""
+    is_a_list = isinstance(require, Iterable) and not isinstance(require, str | Mapping)
+    items = list(require) if is_a_list else [require] * (require is not None)
+    literals, positions = {}, set()
+    for item in items:
+        if _names_a_column(table, item):
+            is_quoted = item not in table.frame and tokens.QUOTED.fullmatch(str(item))
+            positions.add(_position(table, "require", tokens.unquoted(item) if is_quoted else item))
+            continue
+        try:
+            for term, is_negated in _literals_of(as_rule(item), scope):
+                literal = given_literal(table, term.meant)._replace(is_negated=is_negated)
+                literals[literal_text(literal)] = literal
+        except (ValueError, TypeError) as error:
+            raise type(error)(f"{option('require')}: {error}") from None
+    with_a_condition = {literal.atom.source.position for literal in literals.values()}
+    return [literals[text] for text in sorted(literals)], sorted(positions - with_a_condition)
+
+
+def _names_a_column(table: RawTable, item: Any) -> bool:
+    if not isinstance(item, str):
+        return isinstance(item, numbers.Number | tuple)
+    signs = rf"{tokens.COMPARISON}|\s{tokens.MEMBERSHIP}|\s{tokens.MISSING}|^\s*(not\b|[~!])"
+    is_a_name = tokens.QUOTED.fullmatch(item) or not re.search(signs, item, re.IGNORECASE)
+    return item in table.frame or bool(is_a_name)
+
+
+def _literals_of(rule: Rule, scope: Scope) -> list[Literal]:
+    """A rule of the searched family stands for its conditions, and so does `30 < age < 50`."""
+    formula, literals = rule._formula, list(rule._formula.literals())
+    if isinstance(formula, Gate):
+        is_searched = [family.name for family in scope.families] == [formula.family.name]
+        if not (is_searched and formula == Gate(formula.family, tuple(literals))):
+            raise ValueError(
+                f"{rule} is not one condition, and cannot be a part of every {scope.title}. "
+                "List its conditions one by one."
+            )
+    return literals
+
+
+def _check_suits_the_scope(scope: Scope) -> None:
+    restrictions, n_required = scope.restrictions, scope.restrictions.n_required
+    if n_required > (scope.max_order or n_required):
+        raise ValueError(
+            f"{option('require')} asks for {counted(n_required, 'condition')}, which count "
+            f"towards {setting('max_order', scope.max_order)}. Raise that."
+        )
+    if n_required and scope.top_k > 1 and scope.distinct == "columns":
+        raise ValueError(
+            f"{option('require')} puts the same columns in every rule, and "
+            f"{setting('distinct', 'columns')} forbids that. Leave out one of the two."
+        )
+    if restrictions.directions and XOR in scope.families:
+        raise ValueError(
+            f"{option('directions')} cannot go with XOR, in which a condition counts for a row or "
+            "against it as the others fall. Choose another family."
+        )
+    cut = dict(restrictions.cuts)
+    for name, way in restrictions.directions:
+        if name in cut and way not in _OPERATOR_FOR:
+            raise ValueError(
+                f"{option('directions')} allows only {name} = {value_text(way)}, so "
+                f"{option('cuts')} cannot name that column too."
+            )
+
+
+def _check_conditions_agree(
+    table: RawTable, fixed: Sequence[RankedColumn], directions: dict[int, Any], scope: Scope
+) -> None:
+    """With the directions, and with each other."""
+    by_position: dict[int, dict[str, NDArray]] = defaultdict(dict)
+    for column in fixed:
+        by_position[column.position][column.offer.given[0].written(literal_text)] = column.ranks > 0
+    for position, holds in by_position.items():
+        for text, is_true in holds.items() if position in directions else ():
+            if _goes_against(table, position, directions[position], is_true):
+                raise ValueError(
+                    f"{option('require')} has {text}, but {option('directions')} gives "
+                    f"{table.name_of(position)!r} as {directions[position]!r}."
+                )
+        bits = np.array(list(holds.values()))
+        settles = {AND.name: not bits.all(axis=0).any(), OR.name: bits.any(axis=0).all()}
+        if all(settles.get(family.name) for family in scope.families):
+            rows, word = ("No", "and") if scope.families[0] == AND else ("Every", "or")
+            raise ValueError(
+                f"{rows} row has {joined(list(holds), word)}, so with that in "
+                f"{option('require')}, every {scope.title} gives one answer for all the rows."
+            )
+
+
+def _goes_against(table: RawTable, position: int, way: Any, is_true: NDArray) -> bool:
+    """Whether a condition is false on a value that the direction puts above a true one."""
+    column = table.columns[position]
+    heights = column.ranks * (-1 if way == LOW else 1)
+    if not (column.is_ordered and way in _OPERATOR_FOR):
+        heights = _offering(table, column, None, way).ranks
+    true, false = (heights[side & (column.ranks != MISSING)] for side in (is_true, ~is_true))
+    return bool(len(true) and len(false) and true.min() <= false.max())
+
+
+def _check_has_rules(table: RawTable) -> None:
+    if table.has_rules:
+        return
+    for column in (column for column in table.required if not column.chains(table.weights)):
+        raise ValueError(
+            f"{option('require')} names {table.name_of(column.position)!r}, but each condition "
+            "that is allowed on it gives one answer for all the rows."
+        )
+    raise ValueError(
+        "X has no column to use: each is constant or an identifier, or has no allowed cut."
+    )
