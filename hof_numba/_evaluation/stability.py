@@ -86,7 +86,7 @@ def _usage(in_each_rule: list[list[Condition]]) -> tuple[float, Any, Any]:
     cuts = [c for conditions in in_each_rule for c in conditions if c.operator in CUTS]
     if not cuts:
         return share, math.nan, math.nan
-    cuts.sort(key=lambda cut: cut.levels.index(cut.value) if cut.levels else cut.value)
+    cuts.sort(key=lambda cut: cut._height)
     n_outlying = int(_OUTLYING * len(cuts))
     return share, cuts[n_outlying].value, cuts[-1 - n_outlying].value
 

@@ -211,6 +211,13 @@ class Condition(Combinable):
         return self.operator in _COMPARISONS or self.operator == "in range"
 
     @property
+    def _height(self) -> Any:
+        """What sorts the cuts of one column from the lowest to the highest."""
+        if self.levels:
+            return self.levels.index(self.value)
+        return pd.Timestamp(self.value) if isinstance(self.value, datetime.date) else self.value
+
+    @property
     def _is_true_on_gaps(self) -> bool:
         """Whether a missing value makes a comparison true."""
         return bool(self.if_missing) and self.operator not in _ABOUT_MISSING

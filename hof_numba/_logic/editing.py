@@ -2,7 +2,7 @@
 
 import operator
 
-from .family import TRUTH_TABLE
+from .family import CHECKLIST, TRUTH_TABLE
 from .family.formula import Formula, Gate, Literal, joined, negated, substituted
 from .family.short_formula import short_formula
 from .text import canonical_text
@@ -34,6 +34,25 @@ def exchanged(formula: Formula, old: Formula, new: Formula) -> Formula:
     ]
     is_unchanged = not places and all(map(operator.is_, parts, formula.parts))
     return formula if is_unchanged else formula._replace(parts=tuple(parts))
+
+
+def with_literal(gate: Gate, place: int, new: Literal | None) -> Gate:
+    """The gate with another literal at this place among all its literals, or with none."""
+    parts: list[Formula] = []
+    for part in gate.parts:
+        if not 0 <= place < (n_literals := len(list(part.literals()))):
+            parts.append(part)
+        elif isinstance(part, Literal):
+            parts += [new] if new else []
+        elif (inner := with_literal(part, place, new)).parts:
+            parts.append(inner)
+        place -= n_literals
+    family = gate.family
+    if len(parts) < len(gate.parts) and family.name == CHECKLIST.name:
+        family = family.member(max(1, min(family.setting, len(parts))))
+    elif len(parts) < len(gate.parts) and family.has_settings:
+        raise ValueError(f"{family.article.title()} {family.title} needs all of its parts.")
+    return Gate(family, tuple(parts), gate.is_negated)
 
 
 def _are_alike(first: Formula, second: Formula) -> bool:

@@ -27,10 +27,9 @@ def _checked_dialect(dialect: Any) -> str | None:
     """sqlglot's name for the dialect. SQLAlchemy's names will do too."""
     if dialect is None:
         return None
-    from sqlglot.dialects.dialect import Dialects
 
     name = _SPELLED_AS.get(str(dialect).lower(), str(dialect).lower())
-    check_choice("dialect", name, [each.value for each in Dialects if each.value])
+    check_choice("dialect", name, dialect_names())
     return name
 
 
@@ -86,3 +85,9 @@ def _test(condition: Condition, column: SqlColumn) -> str:
     if operator == "in range":
         return f"({column.compared('>=', value[0])} AND {column.compared('<', value[1])})"
     return column.compared(operator, value)
+
+
+def dialect_names() -> list[str]:
+    from sqlglot.dialects.dialect import Dialects
+
+    return [each.value for each in Dialects if each.value]

@@ -32,23 +32,32 @@ class Fitted(NamedTuple):
 
 
 def kind_of_values(values: Sequence[Any]) -> str:
+    if {type(value) for value in values} in ({int}, {float}):  # a Series is slow to make
+        return kinds.NUMBERS
     return kinds.kind_of(pd.Series(values, dtype=object))
 
 
 def fitted_to_rows(condition: Condition, frame: pd.DataFrame, place: int) -> Fitted:
     """The condition as it must be put to the column at this place."""
+    return all_fitted_to_rows([condition], frame, place)[0]
+
+
+def all_fitted_to_rows(
+    conditions: Sequence[Condition], frame: pd.DataFrame, place: int
+) -> list[Fitted]:
+    """The same for conditions that differ only in their values. The column is read once."""
     column = frame.iloc[:, place]
     name, filled = plain(column.name), column.dropna()
-    condition = replace(condition, column=name)
+    conditions = [replace(condition, column=name) for condition in conditions]
     is_category = isinstance(column.dtype, pd.CategoricalDtype)
     if filled.empty and not (is_category and len(column.cat.categories)):
-        return Fitted(condition, Description(kinds.OTHER))
+        return [Fitted(condition, Description(kinds.OTHER)) for condition in conditions]
     values = column.cat.categories if is_category else filled.unique()
     about = attached(frame, name, kinds.kind_of(filled)).of_searched(values)
     levels = tuple(values) if is_ordered(column) and about.kind not in kinds.ORDERED_KINDS else ()
-    if condition._is_about_order and not (condition.levels or levels):
-        about = _as_a_quantity(condition, column, about)
-    return _KnownColumn(name, about, values, levels, len(filled)).fitted(condition)
+    if conditions[0]._is_about_order and not (conditions[0].levels or levels):
+        about = _as_a_quantity(conditions[0], column, about)
+    return list(map(_KnownColumn(name, about, values, levels, len(filled)).fitted, conditions))
 
 
 def fitted_like(condition: Condition, other: Fitted) -> Fitted | None:
@@ -86,9 +95,9 @@ def fitted_without_rows(condition: Condition) -> Fitted:
 
 def _as_a_quantity(condition: Condition, column: pd.Series, about: Description) -> Description:
     """How to read a column that is to be cut, even if it holds its numbers or dates as text."""
-    wanted = kind_of_values(condition._values)
     if about.kind in kinds.ORDERED_KINDS:
         return about
+    wanted = kind_of_values(condition._values)
     if (about.kind, wanted) == (kinds.TRUTHS, kinds.NUMBERS):
         return Description(wanted, (0, 1))
     strays, cause = column.dropna().unique().tolist(), None

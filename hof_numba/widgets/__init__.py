@@ -14,6 +14,7 @@ from ._rules import rule_explorer
 from ._spectrum import spectrum_explorer
 from ._threshold import threshold_explorer
 from ._two_cuts import two_cuts_explorer
+from ._workbench import workbench
 
 __all__ = [
     "encoding_explorer",
@@ -23,4 +24,5 @@ __all__ = [
     "spectrum_explorer",
     "threshold_explorer",
     "two_cuts_explorer",
+    "workbench",
 ]

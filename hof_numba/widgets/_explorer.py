@@ -10,9 +10,12 @@ from contextlib import contextmanager
 from typing import Any
 
 import ipywidgets
+import numpy as np
 from IPython.display import display
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
+from matplotlib.image import imsave
+from numpy.typing import NDArray
 
 from .._jupyter import wants_still_output
 from .._text import for_html
@@ -29,7 +32,58 @@ _HIDE_A_DEAD_WIDGET = (
 )
 
 
-class Explorer(ipywidgets.VBox):
+class WidgetWithAStill(ipywidgets.VBox):
+    """A widget that leaves a still picture and some words, for a viewer with no kernel."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.add_class("hof-explorer")
+        self._still_class = f"hof-still-{uuid.uuid4().hex}"
+        # For as long as this style is on the page, the widget hides its own still picture.
+        self._hide_the_still = f"<style>.{self._still_class} {{display: none}}</style>"
+        self._stills_shown: list[Any] = []
+
+    def _snapshot(self) -> tuple[bytes, str]:
+        """A PNG, and its caption in HTML."""
+        raise NotImplementedError
+
+    def _still(self) -> dict[str, str]:
+        picture, words = self._snapshot()
+        data = base64.b64encode(picture).decode()
+        return {
+            "text/html": f'<img src="data:image/png;base64,{data}" alt="{_STILL}">'
+            f"{words}<p><i>{_STILL}</i></p>",
+            "image/png": data,
+            "text/plain": html.unescape(re.sub("<[^>]*>", "", words.replace("<br>", "\n"))),
+        }
+
+    def _hidden_still(self) -> dict[str, str]:
+        still = self._still()
+        picture = f'<div class="hof-still {self._still_class}">{still["text/html"]}</div>'
+        return still | {"text/html": picture + _HIDE_A_DEAD_WIDGET}
+
+    def _renew_the_still(self) -> None:
+        """So that a saved notebook shows what was reached."""
+        for shown in self._stills_shown:
+            shown.update(self._hidden_still(), raw=True)
+
+    def _live(self) -> dict[str, Any]:
+        """The output that Jupyter turns into the widget. ipywidgets 7 has no method for it."""
+        view = {"version_major": 2, "version_minor": 0, "model_id": self.model_id}
+        return {"application/vnd.jupyter.widget-view+json": view, "text/plain": ""}
+
+    def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
+        return ({} if wants_still_output() else self._live()) | self._still()
+
+    def _ipython_display_(self) -> None:
+        if wants_still_output():
+            display(self._still(), raw=True)
+            return
+        display(self._live(), raw=True)
+        self._stills_shown.append(display(self._hidden_still(), raw=True, display_id=True))
+
+
+class Explorer(WidgetWithAStill):
     """A widget with controls and a picture. `draw` fills the figure and returns an HTML caption."""
 
     def __init__(
@@ -39,14 +93,11 @@ class Explorer(ipywidgets.VBox):
         rows: list[Any],
         watched: Iterable[Any],
     ) -> None:
+        super().__init__()
         self._draw, self._size, self._is_paused = draw, size, False
         self._caption = ipywidgets.HTML(layout={"min_height": "5.5em"})
-        self._picture = ipywidgets.Image(
-            layout={"width": f"{size[0] * _DOTS_PER_INCH:.0f}px", "max_width": "100%"}
-        )
-        self._still_class = f"hof-still-{uuid.uuid4().hex}"
-        super().__init__([*rows, self._picture, self._caption])
-        self.add_class("hof-explorer")
+        self._picture = ipywidgets.Image(layout=as_wide_as(size))
+        self.children = [*rows, self._picture, self._caption]
         for control in watched:
             control.observe(self._refresh, "value")
         self._refresh()
@@ -54,21 +105,17 @@ class Explorer(ipywidgets.VBox):
     def _refresh(self, change: Any = None) -> None:
         if self._is_paused:
             return
-        picture = io.BytesIO()
         with our_style():
-            figure = Figure(self._size, _DOTS_PER_INCH)
-            figure.set_layout_engine("none")  # fixed margins are quicker, and do not jump about
+            figure = blank_figure(self._size)
             try:
                 caption = self._draw(figure)
             except (ValueError, TypeError) as error:  # in a callback, nobody would see it raised
                 figure.clear()
                 caption = for_html(error)
-            # `savefig` would draw the figure twice.
-            FigureCanvasAgg(figure).print_png(picture, pil_kwargs={"compress_level": 1})
+            picture = as_png(pixels_of(figure))
         self._words = f'<div style="line-height: 1.6">{caption}</div>'
-        # For as long as the widget is on the page, it hides its own still picture.
-        self._caption.value = f"{self._words}<style>.{self._still_class} {{display: none}}</style>"
-        self._picture.value = picture.getvalue()
+        self._caption.value = self._words + self._hide_the_still
+        self._picture.value = picture
 
     @contextmanager
     def _at_once(self) -> Iterator[None]:
@@ -80,31 +127,31 @@ class Explorer(ipywidgets.VBox):
             self._is_paused = was_paused
         self._refresh()
 
-    def _still(self) -> dict[str, str]:
-        """A still picture and its caption, for a viewer with no kernel, such as a code host."""
-        data = base64.b64encode(self._picture.value).decode()
-        return {
-            "text/html": f'<img src="data:image/png;base64,{data}" alt="{_STILL}">'
-            f"{self._words}<p><i>{_STILL}</i></p>",
-            "image/png": data,
-            "text/plain": html.unescape(re.sub("<[^>]*>", "", self._words.replace("<br>", "\n"))),
-        }
+    def _snapshot(self) -> tuple[bytes, str]:
+        return self._picture.value, self._words
 
-    def _live(self) -> dict[str, Any]:
-        """The output that Jupyter turns into the widget. ipywidgets 7 has no method for it."""
-        view = {"version_major": 2, "version_minor": 0, "model_id": self.model_id}
-        return {"application/vnd.jupyter.widget-view+json": view, "text/plain": ""}
 
-    def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
-        return ({} if wants_still_output() else self._live()) | self._still()
+def blank_figure(size: tuple[float, float]) -> Figure:
+    figure = Figure(size, _DOTS_PER_INCH)
+    figure.set_layout_engine("none")  # fixed margins are quicker, and do not jump about
+    return figure
 
-    def _ipython_display_(self) -> None:
-        still = self._still()
-        if not wants_still_output():
-            display(self._live(), raw=True)
-            picture = f'<div class="hof-still {self._still_class}">{still["text/html"]}</div>'
-            still["text/html"] = picture + _HIDE_A_DEAD_WIDGET
-        display(still, raw=True)
+
+def pixels_of(figure: Figure) -> NDArray[np.uint8]:
+    canvas = FigureCanvasAgg(figure)
+    canvas.draw()  # `savefig` would draw the figure twice
+    return np.asarray(canvas.buffer_rgba())
+
+
+def as_png(pixels: NDArray[np.uint8]) -> bytes:
+    picture = io.BytesIO()
+    imsave(picture, pixels, format="png", dpi=_DOTS_PER_INCH, pil_kwargs={"compress_level": 1})
+    return picture.getvalue()
+
+
+def as_wide_as(size: tuple[float, float]) -> dict[str, str]:
+    """The layout for a figure of this size."""
+    return {"width": f"{size[0] * _DOTS_PER_INCH:.0f}px", "max_width": "100%"}
 
 
 def row(*controls: Any) -> Any:

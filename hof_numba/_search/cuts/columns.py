@@ -68,13 +68,10 @@ class RankedColumn:
         return cls(position, name, kind, ranks, values, is_quantity or bool(levels), levels)
 
     @classmethod
-    def of_given(
-        cls, position: int, given: Sequence[Formula], holds: NDArray[np.bool_]
-    ) -> "RankedColumn":
-        """Rank the rows by how many of the conditions hold. Of any two, one implies the other."""
-        widest_first = np.argsort(-holds.sum(axis=0), kind="stable")
-        offer = Offer(CUTS, given=tuple(given[place] for place in widest_first))
-        ranks, values = _shortest(holds.sum(axis=1), len(given) + 1), range(len(given) + 1)
+    def of_given(cls, position: int, given: Sequence[Formula], ranks: NDArray) -> "RankedColumn":
+        """Each condition implies those before it, and a row's rank is how many of them hold."""
+        values, offer = range(len(given) + 1), Offer(CUTS, given=tuple(given))
+        ranks = _shortest(ranks, len(values))
         return cls(position, None, kinds.NUMBERS, ranks, values, True, offer=offer)
 
     def offering(self, **changes: Any) -> "RankedColumn":

@@ -25,7 +25,7 @@ from ..._spelling import option, setting
 from ..._tables import kinds
 from ..._text import counted, joined, value_text, warn
 from .columns import RankedColumn
-from .given import fixed_column, given_column, given_literal, rows_where
+from .given import cut_only_at, fixed_column, given_literal, offering_only, rows_where
 from .table import RawTable
 
 _OPERATOR_FOR = {HIGH: ">", LOW: "<="}
@@ -64,20 +64,21 @@ def restricted(
 def _by_position(table: RawTable, name: str, given: Any) -> dict[int, Any]:
     if not isinstance(given, Mapping | None):
         raise TypeError(f"{option(name)} must be a dict with columns as its keys, not {given!r}.")
-    by_position = {_position(table, name, column): each for column, each in (given or {}).items()}
-    return dict(sorted(by_position.items()))
+    pairs = zip(_positions(table, name, list(given or {})), (given or {}).values(), strict=True)
+    return dict(sorted(pairs, key=lambda pair: pair[0]))
 
 
-def _position(table: RawTable, option_name: str, column: Any) -> int:
+def _positions(table: RawTable, option_name: str, columns: Sequence[Any]) -> list[int]:
     try:
-        position = table.position_of(column)
+        positions = table.positions_of(columns) if columns else []
     except ValueError as error:
         raise ValueError(f"{option(option_name)}: {error}") from None
-    if position not in table.columns:
+    for position in set(positions).difference(table.columns):
         raise ValueError(
-            f"{option(option_name)} names {column!r}, which is left out as an identifier."
+            f"{option(option_name)} names {table.name_of(position)!r}, which is left out as an "
+            "identifier."
         )
-    return position
+    return positions
 
 
 def _checked_cuts(table: RawTable, position: int, given: Any) -> int | tuple:
@@ -121,8 +122,7 @@ def _has_value(table: RawTable, column: RankedColumn, value: Any) -> bool:
 
 def _offering(table: RawTable, column: RankedColumn, cuts: Any, way: Any) -> RankedColumn:
     if way is not None and not (column.is_ordered and way in _OPERATOR_FOR):
-        literal = given_literal(table, Condition(column.name, "=", way))
-        return given_column(table, [literal]).offering(operators=(">",))
+        return offering_only(table, given_literal(table, Condition(column.name, "=", way)))
     if isinstance(cuts, tuple):
         column = _cut_at(table, column, cuts)
     elif cuts:
@@ -131,9 +131,13 @@ def _offering(table: RawTable, column: RankedColumn, cuts: Any, way: Any) -> Ran
 
 
 def _cut_at(table: RawTable, column: RankedColumn, cuts: Sequence) -> RankedColumn:
-    cut = given_column(table, [given_literal(table, Condition(column.name, ">", v)) for v in cuts])
-    cut = replace(cut, ranks=np.where(column.ranks == MISSING, MISSING, cut.ranks))
-    if column.n_ranks > 1 and len(np.unique(cut.ranks[cut.ranks != MISSING])) == 1:
+    try:
+        cut = cut_only_at(table, column, cuts)
+    except ValueError as error:
+        raise ValueError(
+            f"{option('cuts')} of {table.name_of(column.position)!r}: {error}"
+        ) from None
+    if column.n_ranks > 1 and np.ptp(cut.ranks[cut.ranks != MISSING]) == 0:
         lowest, highest = (value_text(plain(column.values[end])) for end in (0, -1))
         warn(
             f"None of the {option('cuts')} of {table.name_of(column.position)!r} lies among its "
@@ -150,7 +154,8 @@ def _required(table: RawTable, require: Any, scope: Scope) -> tuple[list[Literal
     for item in items:
         if _names_a_column(table, item):
             is_quoted = item not in table.frame and tokens.QUOTED.fullmatch(str(item))
-            positions.add(_position(table, "require", tokens.unquoted(item) if is_quoted else item))
+            name = tokens.unquoted(item) if is_quoted else item
+            positions.update(_positions(table, "require", [name]))
             continue
         try:
             for term, is_negated in _literals_of(as_rule(item), scope):

@@ -1,6 +1,6 @@
 """The user's table and labels, read once for any number of searches."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -121,5 +121,5 @@ class RawTable:
         """The column's name in print."""
         return column_name(plain(self.frame.columns[position])) if self.named else f"x{position}"
 
-    def position_of(self, name: Hashable) -> int:
-        return typed_positions([name], column_names(self.frame))[0]
+    def positions_of(self, names: Sequence[Hashable]) -> list[int]:
+        return typed_positions(names, column_names(self.frame))

@@ -1,0 +1,190 @@
+"""The controls of one condition: its menus, and its column's picture with a slider for each cut."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import ipywidgets
+import numpy as np
+from numpy.typing import NDArray
+
+from ..._logic import tokens
+from ..._logic.condition import Condition
+from ..._logic.family.formula import Literal
+from ..._logic.terms import Term
+from ..._search.cuts.columns import RankedColumn
+from ..._text import for_html, value_text
+from ...plots._style import our_style
+from .._explorer import as_png, as_wide_as, blank_figure, pixels_of, row
+from .column_picture import SIZE, ColumnPicture
+from .draft import Draft
+
+_MOST_VALUES = 200  # in a menu; any other can be typed
+_SETS = ("in", "not in")
+_ABOUT_GAPS = ["is missing", "is not missing"]
+# The picture lies just above its slider, and a drag or a click in it must reach that slider.
+STYLE = """<style>
+.hof-cut, .hof-cut .slider-container {margin: 0; padding: 0; overflow: visible}
+.hof-cut .slider-container {margin: 0 !important}
+.hof-cut .noUi-connect {background: none !important}
+.hof-first-cut .noUi-base::before, .hof-first-cut .noUi-touch-area::before {
+  content: ""; position: absolute; bottom: 0; height: 112px; left: 0; right: 0; cursor: ew-resize}
+.hof-first-cut .noUi-touch-area::before {left: -8px; right: -8px; height: 118px}
+</style>"""
+
+Act = Callable[[Callable[[], Any]], None]  # it takes a step, and shows the outcome
+
+
+class Controls:
+    """Controls that both the person and the program set. Only the person's changes count."""
+
+    def __init__(self, act: Act) -> None:
+        self._act, self._is_showing = act, False
+
+    def _on_change(self, control: Any, step: Callable[[Any], Any]) -> Any:
+        def changed(change: Any) -> None:
+            if not self._is_showing:
+                self._act(partial(step, change.new))
+
+        control.observe(changed, "value")
+        return control
+
+    def _button(self, text: str, step: Callable[[], Any]) -> Any:
+        button = ipywidgets.Button(description=text, layout={"width": "auto"})
+        button.on_click(lambda _: self._act(step))
+        return button
+
+    @contextmanager
+    def _showing(self) -> Iterator[None]:
+        self._is_showing = True
+        try:
+            yield
+        finally:
+            self._is_showing = False
+
+
+def set_menu(menu: Any, options: Sequence[tuple[str, Any]], value: Any) -> None:
+    """A menu forgets its choice when it gets options, even the same ones."""
+    if list(menu.options) != list(options):
+        menu.options = options
+    menu.value = value
+
+
+class ConditionRow(Controls):
+    """It shows whichever literal is at its place in the rule."""
+
+    def __init__(self, draft: Draft, place: int, columns: list[tuple[str, int]], act: Act) -> None:
+        super().__init__(act)
+        self._draft, self._place, self._columns = draft, place, columns
+        self._literal = Literal(None)
+        self._layout: tuple = ()
+        self._before, self._after = ipywidgets.HTML(), ipywidgets.HTML()
+        self._column = self._on_change(_menu("16em"), self._set_column)
+        self._operator = self._on_change(_menu("9em"), self._set_operator)
+        self._category = self._on_change(_menu("16em"), partial(self._set_value, 0))
+        self._boxes = [self._box(number) for number in range(2)]  # a range has two cuts
+        self._remove = self._button("Remove", partial(draft.set_literal, place, None))
+        self._image = ipywidgets.Image(layout={"width": "100%", "margin": "0"})
+        self._menus, self._sliders = row(), ipywidgets.VBox(layout={"overflow": "visible"})
+        self.widget = ipywidgets.VBox(
+            [self._menus, self._image, self._sliders],
+            layout=as_wide_as(SIZE) | {"overflow": "visible"},
+        )
+        self.pixels: NDArray[np.uint8] = np.empty(0, np.uint8)
+
+    def _box(self, number: int) -> Any:
+        def set_typed(text: str) -> None:
+            self._set_value(number, tokens.value_of(text.strip()))
+
+        box = ipywidgets.Text(continuous_update=False, layout={"width": "9em"})
+        return self._on_change(box, set_typed)
+
+    def show(self, literal: Literal) -> None:
+        is_new, self._literal, term = literal != self._literal, literal, literal.atom
+        with self._showing():
+            if (layout := (*ColumnPicture.layout(term), len(term.meant._values))) != self._layout:
+                self._picture, self._layout = (
+                    ColumnPicture(self._draft.question.table, term),
+                    layout,
+                )
+                self._make_sliders(len(self._picture.edges_of(term)))
+            self._show_menus(term)
+            for slider, edge in zip(
+                self._sliders.children, self._picture.edges_of(term), strict=False
+            ):
+                slider.value = int(edge) - 1
+        if is_new:
+            table = self._draft.table
+            with our_style():
+                figure = blank_figure(SIZE)
+                self._picture.draw(figure, literal, table.flagged(literal)[~table.is_locked])
+                self.pixels = pixels_of(figure)
+            self._image.value = as_png(self.pixels)
+
+    def _make_sliders(self, n_cuts: int) -> None:
+        """New ones, since a browser would push an old one to the end of a shorter range."""
+        stops, (left, right) = self._picture.stops, self._picture.margins
+        layout = {"margin": f"0 0 0 {left:.2%}", "width": f"{1 - left - right:.2%}"}
+        old, sliders = self._sliders.children, []
+        for number in range(n_cuts if len(stops) > 1 else 0):
+            slider = ipywidgets.IntSlider(max=len(stops) - 1, readout=False, layout=layout)
+            slider.add_class("hof-cut").add_class("hof-first-cut" if number == 0 else "hof-cut")
+            sliders.append(self._on_change(slider, partial(self._drag, number)))
+        self._sliders.children = sliders
+        for slider in old:
+            slider.close()
+
+    def _show_menus(self, term: Term) -> None:
+        condition, column = term.meant, self._picture.column
+        own = term.name, term.source and term.source.position
+        set_menu(self._column, list(dict.fromkeys([*self._columns, own])), own[1])
+        operators = dict.fromkeys([*_operators(column), condition.operator])
+        set_menu(self._operator, [(each, each) for each in operators], condition.operator)
+
+        values, after = self._boxes[: len(condition._values)], ""
+        if condition.operator in _SETS:
+            values, after = [], f"{{{', '.join(map(value_text, condition.value))}}}"
+        elif values and not column.is_ordered:
+            choices = dict.fromkeys([*self._picture.commonest(_MOST_VALUES), condition.value])
+            set_menu(self._category, [(value_text(v), v) for v in choices], condition.value)
+            values = [self._category]
+        for box, value in zip(self._boxes, term.condition._values, strict=False):
+            box.value = value_text(value)
+        self._before.value = "NOT" * self._literal.is_negated
+        self._after.value = for_html(after + " or missing" * condition._is_true_on_gaps)
+        menus = self._before, self._column, self._operator, *values, self._after, self._remove
+        self._menus.children = menus
+
+    def _set(self, condition: Condition, is_a_drag: bool = False) -> None:
+        self._draft.set_literal(
+            self._place, self._literal._replace(atom=Term(condition)), is_a_drag
+        )
+
+    def _set_column(self, position: int) -> None:
+        self._draft.set_literal(self._place, self._draft.best_on_column(position))
+
+    def _set_operator(self, operator: str) -> None:
+        condition, stops = self._literal.atom.condition, self._picture.stops
+        usual = stops[len(stops) // 2 :][:1] or self._picture.commonest(1)
+        value = None if operator in _ABOUT_GAPS else next(iter([*condition._values, *usual]), None)
+        self._set(replace(condition, operator=operator, value=value))
+
+    def _set_value(self, number: int, value: Any, is_a_drag: bool = False) -> None:
+        condition = self._literal.atom.condition
+        if condition.operator == "in range":
+            value = (value, condition.value[1]) if number == 0 else (condition.value[0], value)
+        self._set(replace(condition, value=value), is_a_drag)
+
+    def _drag(self, number: int, stop: int) -> None:
+        self._set_value(number, self._picture.stops[stop], is_a_drag=True)
+
+
+def _menu(width: str) -> Any:
+    return ipywidgets.Dropdown(layout={"width": width})
+
+
+def _operators(column: RankedColumn) -> list[str]:
+    about_order = [">", ">=", "<", "<="] * column.is_ordered
+    return [*about_order, "=", "!=", *_ABOUT_GAPS * (column.n_filled < len(column.ranks))]
