@@ -28,7 +28,7 @@ class Restrictions:
     def n_required(self) -> int:
         return len(self.conditions) + len(self.columns)
 
-    def in_words(self) -> str:
+    def sentences(self) -> list[str]:
         required = [*self.conditions, *(f"a condition on {name}" for name in self.columns)]
         directions = [
             f"{way} {name}" if way in (HIGH, LOW) else f"{name} = {value_text(way)}"
@@ -38,9 +38,9 @@ class Restrictions:
         sentences = {
             f"A rule must have {_some(required)}.": required,
             f"The directions allow only {_some(directions)}.": directions,
-            f"A rule may cut {_some(cuts)}.": cuts,
+            f"A rule may cut {_some(cuts)}, and any other column anywhere.": cuts,
         }
-        return " ".join(sentence for sentence, items in sentences.items() if items)
+        return [sentence for sentence, items in sentences.items() if items]
 
     def to_dict(self) -> dict[str, Any]:
         return {

@@ -74,8 +74,8 @@ class Scope:
     def rules_in_words(self, orders: str = "") -> str:
         """`up to 3 conditions, with every cut of each column`."""
         cuts = "every cut" if self.cuts is None else counted(self.cuts, "quantile cut")
-        columns = "each column" + " that has no cuts of its own" * bool(self.restrictions.cuts)
-        return f"{orders or self.orders_in_words()}, with {cuts} of {columns}"
+        cuts = "the allowed cuts" if self.restrictions.cuts else f"{cuts} of each column"
+        return f"{orders or self.orders_in_words()}, with {cuts}"
 
     def in_words(self) -> str:
         """The rules that a winner is proved to be the best of."""

@@ -235,7 +235,7 @@ def _orders_in_words(lowest: int, highest: int) -> str:
 
 def scope_in_words(scope: Scope, exact: bool) -> str:
     start = "Proved on these rows, over" if exact else "The search was cut short. It was to compare"
-    return f"{start} {scope.in_words()}. {scope.restrictions.in_words()}".rstrip()
+    return "\n".join([f"{start} {scope.in_words()}.", *scope.restrictions.sentences()])
 
 
 def how_to_prove_over_cuts() -> str:

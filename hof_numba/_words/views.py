@@ -109,7 +109,7 @@ def _assessed(
         held_out = belief.segments.get(rank, "")
         parts.append([write(entry.feature, f"Rule {rank}: "), *lines(entry.lines[-1], held_out)])
     notes = (
-        account.scope,
+        *account.scope.splitlines(),
         account.bound,
         account.penalty,
         account.advice,
@@ -137,7 +137,7 @@ def _(curve: Frontier) -> str:
 
 
 def frontier_headline(curve: Frontier) -> str:
-    start = f"Frontier of {curve._scope.title}, {'proved' if curve.exact else 'not proved'}"
+    start = f"Frontier of {curve._scope.kind}, {'proved' if curve.exact else 'not proved'}"
     if not curve.features:
         return f"{start}: no rule adds to flagging no row or every row."
     target, _ = wording.outcomes(curve.features[0]._measurement.classes)

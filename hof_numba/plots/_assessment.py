@@ -117,7 +117,8 @@ def _draw_firmness(ax: Axes, assessment: Assessment) -> None:
         term = each.literal.atom
         condition = shortened(term.condition._in_symbols(shortened(term.name, 22)), 40)
         condition = "NOT " * each.literal.is_negated + condition
-        condition += " (required)" * (each.is_fixed or term.name in required_columns)
+        if each.is_fixed or term.name in required_columns:
+            condition += " (required)" if each.is_fixed else " (required column)"
         cuts = "" if each.is_fixed else cuts_in_words(each)
         labels.append(for_plot(f"{condition}\n{cuts}" if 0 < len(cuts) <= 40 else condition))
         if resampled.n_with_a_rule and not each.is_fixed:

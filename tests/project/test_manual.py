@@ -12,6 +12,8 @@ from matplotlib import pyplot
         ("README", "X"),
         ("docs/belief", "assessment"),
         ("docs/rules", "rules"),
+        ("docs/knowledge", "known"),
+        ("docs/workbench", "bench"),
         ("docs/own_rules", "rounded"),
         ("docs/sql", "rule"),
         ("docs/families", "coefficients"),

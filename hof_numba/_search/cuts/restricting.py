@@ -4,13 +4,14 @@ import numbers
 import re
 import warnings
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from pandas.api.types import is_list_like
 
 from ..._inputs import MISSING, check_integer, plain, suggestion
 from ..._logic import tokens
@@ -88,14 +89,15 @@ def _checked_cuts(table: RawTable, position: int, given: Any) -> int | tuple:
         raise ValueError(f"{option('cuts')} names {name!r}, whose values have no order to cut.")
     if isinstance(given, numbers.Integral):
         return check_integer("cuts", given, least=1)
-    if isinstance(given, str) or not isinstance(given, Iterable):
+    values = list(map(plain, given)) if is_list_like(given) else None
+    if values is None or any(map(is_list_like, values)):
         raise TypeError(
-            f"{option('cuts')} of {name!r} must be a list of cuts, such as [{given!r}], or a "
-            "whole number of quantiles."
+            f"{option('cuts')} of {name!r} must be a list of cuts, as in [50, 65], or a whole "
+            f"number of quantiles, not {given!r}."
         )
-    if not (values := tuple(dict.fromkeys(map(plain, given)))):
+    if not values:
         raise ValueError(f"{option('cuts')} of {name!r} is empty. To leave a column out, drop it.")
-    return values
+    return tuple(dict.fromkeys(values))
 
 
 def _checked_way(table: RawTable, position: int, way: Any) -> Any:
@@ -106,18 +108,13 @@ def _checked_way(table: RawTable, position: int, way: Any) -> Any:
         return way.lower()
     if is_high_or_low and column.kind == kinds.TRUTHS:
         return way.lower() == HIGH
-    if np.ndim(way) == 0 and _has_value(table, column, way):
-        return plain(way)
+    with suppress(ValueError, TypeError), warnings.catch_warnings(action="ignore"):
+        equals = given_literal(table, Condition(column.name, "=", way))
+        if rows_where(table, equals).any():
+            return equals.atom.meant.value if equals.atom.meant.operator == "=" else way
     choices = f"{HIGH!r}, {LOW!r} or one of its values" if column.is_ordered else "its values"
     advice = "" if column.is_ordered else f" {suggestion(way, list(map(plain, column.values)))}"
     raise ValueError(f"{option('directions')}: {name!r} takes only {choices}, not {way!r}.{advice}")
-
-
-def _has_value(table: RawTable, column: RankedColumn, value: Any) -> bool:
-    with suppress(ValueError), warnings.catch_warnings(action="ignore"):
-        equals = given_literal(table, Condition(column.name, "=", value))
-        return bool(rows_where(table, equals).any())
-    return False
 
 
 def _offering(table: RawTable, column: RankedColumn, cuts: Any, way: Any) -> RankedColumn:
@@ -148,7 +145,7 @@ def _cut_at(table: RawTable, column: RankedColumn, cuts: Sequence) -> RankedColu
 
 def _required(table: RawTable, require: Any, scope: Scope) -> tuple[list[Literal], list[int]]:
     """The required conditions, and the positions of the required columns that have none."""
-    is_a_list = isinstance(require, Iterable) and not isinstance(require, str | Mapping)
+    is_a_list = is_list_like(require) and not isinstance(require, Mapping)
     items = list(require) if is_a_list else [require] * (require is not None)
     literals, positions = {}, set()
     for item in items:
@@ -164,7 +161,7 @@ def _required(table: RawTable, require: Any, scope: Scope) -> tuple[list[Literal
         except (ValueError, TypeError) as error:
             raise type(error)(f"{option('require')}: {error}") from None
     with_a_condition = {literal.atom.source.position for literal in literals.values()}
-    return [literals[text] for text in sorted(literals)], sorted(positions - with_a_condition)
+    return list(literals.values()), sorted(positions - with_a_condition)
 
 
 def _names_a_column(table: RawTable, item: Any) -> bool:

@@ -77,8 +77,8 @@ class _RuleList:
         weights = self._question.table.weights
         contest = self._search(weights, self.whole, deadline)
         if (rule := contest.winner) is None:
-            allowed = self._question.scope.restrictions.in_words()
-            error = NoRuleError(f"{self._why_there_is_none()} {allowed}".rstrip())
+            allowed = self._question.scope.restrictions.sentences()
+            error = NoRuleError(" ".join([self._why_there_is_none(), *allowed]))
             error.is_proved = self.exact
             raise error
         self._add(rule, weights, self._chance_bound(rule, weights))

@@ -64,7 +64,7 @@ def _introduction(
         f"Each {scope.kind} of {scope.rules_in_words()}, is judged by {metric.name} (--score).",
         metric.explanation,
         f"It must meet {scope.constraints_in_words()}." if scope.constraints else "",
-        scope.restrictions.in_words(),
+        *scope.restrictions.sentences(),
         account.penalty,
     )
 

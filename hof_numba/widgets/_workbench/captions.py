@@ -72,7 +72,7 @@ def against_its_rival(draft: Draft) -> str:
     return lines(
         for_html(f"{start} scores {metric.text(best.score)}, ") + f"<b>{gap}</b>:",
         wording.in_html(best.rule._formula),
-        for_html(scope.restrictions.in_words()),
+        for_html(" ".join(scope.restrictions.sentences())),
         "Luck alone could give such a rule, so do not trust these scores." * could_be_luck,
     )
 
@@ -133,5 +133,5 @@ def _look(draft: Draft, number: int, look: Look) -> str:
 
 def to_take_away(text: str) -> str:
     """One click selects all of it."""
-    style = "user-select: all; white-space: pre-wrap; line-height: 1.4"
-    return f'<code style="{style}">{for_html(text)}</code>'
+    style = "user-select: all; white-space: pre-wrap"
+    return lines(f'<code style="{style}">{for_html(text)}</code>')

@@ -72,7 +72,9 @@ class _Panel(Controls):
         self._text = self._on_change(text, self._set_text)
         self._undo = self._button("Undo", draft.undo)
         self._add_best = self._button("Add the best next condition", self._add_the_best_next)
-        self._best_cuts = self._button("Find the best cuts", self._find_the_best_cuts)
+        self._best_cuts = self._button(
+            "Find the best cuts for these columns", self._find_the_best_cuts
+        )
         self._take = self._button("Take the best rule", draft.take_the_rival)
         self._longer = self._button("Search longer", draft.allow_a_longer_search)
         self._look = self._button("Look at the locked rows", draft.look)
@@ -107,6 +109,8 @@ class _Panel(Controls):
             row(self._dialect, self._sql),
         ]
         self._look.layout.align_self = "flex-start"
+        for start_of_a_section in self._counts, self._locked, self.widgets[-1]:
+            start_of_a_section.layout.margin = "1em 2px 2px"
 
     @property
     def pictures(self) -> list[NDArray[np.uint8]]:
