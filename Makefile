@@ -10,7 +10,7 @@ LIBRARY_TESTS := tests/test_released.py $(addprefix tests/,$(addsuffix .py, \
 	$(addprefix logic/test_,conditions text typed_values) models/test_scikit_learn \
 	$(addprefix reading/test_read_,cells declared formats layouts table times workbooks) \
 	$(addprefix results/test_,measured_rules ranked_results rules_on_other_rows) runtime/test_memory \
-	$(addprefix search/,bits/test_inputs cuts/test_raw_columns test_other_libraries) \
+	$(addprefix search/,bits/test_inputs cuts/test_raw_columns cuts/test_restrictions test_other_libraries) \
 	tables/test_known_values)) -k "not test_answers"
 WORKERS ?= auto
 PYTEST := pytest --numprocesses $(WORKERS) --dist worksteal

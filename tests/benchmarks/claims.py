@@ -50,6 +50,16 @@ def junk(pool):
     )
 
 
+def required(pool):
+    for family in simulations.ALL_FAMILIES:
+        for title in simulations.REQUIREMENTS:
+            shares = each_seed(pool, 200, simulations.with_a_requirement, family, title).mean(
+                axis=0
+            )
+            row(family, title, "junk {:.1%}, misjudged {:.1%}".format(*shares))
+    row("a first look", f"{each_seed(pool, 400, simulations.first_look_holds).mean():.1%}")
+
+
 def survey(pool):
     tables = usual_tables(list(TITLES)).values()
     for n_rows in (150, 1000):
@@ -92,7 +102,7 @@ def sums(pool):
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (junk, survey, noise, intervals, sums)}
+    parts = {part.__name__: part for part in (junk, required, survey, noise, intervals, sums)}
     with ProcessPoolExecutor() as pool:
         for name in sys.argv[1:] or parts:
             parts[name](pool)

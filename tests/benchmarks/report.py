@@ -14,6 +14,7 @@ from hof_numba.plots._style import NEGATIVE, PAGE_WIDTH, POSITIVE, render
 
 ROOT = Path(__file__).parents[2]
 PAGES = ROOT / "docs/speed.md", ROOT / "docs/benchmarks.md"
+NOT_DRAWN = "knowledge", "transform"
 
 
 def table(kind, rows):
@@ -28,7 +29,7 @@ def tables(rows):
 
 def write(rows_by_part):
     """Each part has a place of its name on one of the pages."""
-    drawn = [row for part, rows in rows_by_part.items() if part != "transform" for row in rows]
+    drawn = [row for part, rows in rows_by_part.items() if part not in NOT_DRAWN for row in rows]
     ratios = [row for row in drawn if isinstance(row, Ratio) and row.theirs]
     picture = render(lambda: draw(ratios), "png")
     fill_in({"machine": machine()} | {part: tables(rows) for part, rows in rows_by_part.items()})

@@ -10,6 +10,7 @@ from pathlib import Path
 
 PARTS = [
     "raw_tables",
+    "knowledge",
     "growth",
     "models",
     "searches",

@@ -196,3 +196,43 @@ def test_a_refusal_names_its_cause_and_changes_no_file(run, people, line, messag
     assert (status, out) == (2, "")
     assert re.search(message, err)
     assert {path: path.read_bytes() for path in Path().iterdir()} == before
+
+
+def test_what_is_known_has_flags(run, people):
+    flags = "--require age>=40 ward --directions age=high smoker=yes ward=01 --cuts age=50,60"
+    status, out, err = run(f"{FIND} {flags} --min-specificity 20% --json")
+    known = {"directions": {"age": "high", "smoker": True, "ward": "01"}, "cuts": {"age": [50, 60]}}
+    table = people.assign(smoker=people["smoker"] == "yes")
+    options = {"require": ["age >= 40", "ward"], "min_specificity": 0.2, **known}
+    expected = hof.find_rules(table, table.pop("state"), ["and", "or"], **options)
+    assert status == 0
+    assert repr(hof.SearchResult.from_dict(json.loads(out))) == repr(expected)
+    assert "A rule must have age >= 40 and a condition on ward." in " ".join(err.split())
+    assert "Best allowed rule" in err
+
+
+@pytest.mark.parametrize(
+    ("flags", "words"),
+    [
+        ("--cuts age=65", "cut age only at 65,"),
+        ("--cuts age=3q", "cut age only at 3 quantiles,"),
+        ("--cuts 9 --cuts 3", "with 3 quantile cuts of each column"),
+        ("--cuts 3 --cuts age=65", "but not both"),
+        ("--cuts age=50 --cuts age=65", "--cuts names 'age' twice"),
+        ("--cuts agee=65", "--cuts: X lacks the column 'agee'"),
+        ("--directions age", "--directions takes COLUMN=VALUE"),
+        ("--directions age=high --family xor", "--directions cannot go with XOR"),
+        ("--require age ward --max-order 1", "which count towards --max-order 1"),
+    ],
+)
+def test_flags_by_column(run, flags, words):
+    _, out, err = run(f"{FIND} --folds 0 {flags}")
+    assert words in " ".join((out + err).split())
+
+
+def test_a_name_and_a_value_with_an_equals_sign(run, people):
+    people.assign(**{"a=b": np.where(people["age"] > 60, ">=60", "less")}).to_csv(
+        "odd.csv", index=False
+    )
+    _, out, _ = run("find odd.csv --target state --folds 0 --directions a=b=>=60")
+    assert "allow only a=b = >=60" in " ".join(out.split())

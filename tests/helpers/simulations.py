@@ -74,6 +74,24 @@ def columns_found(case, seed, **options):
     return max(used) >= case.n_true, used == set(range(case.n_true))
 
 
+# What is required of a table in which v0 > 0.5 alone matters, and whether that helps.
+REQUIREMENTS = {
+    "the true condition": ("x0 > 0.5", True),
+    "the true column": ("x0", True),
+    "a condition on noise": ("x1 > {cut}", False),
+    "a column of noise": ("x1", False),
+}
+
+
+def with_a_requirement(family, title, seed):
+    """Whether the winner has a needless condition, and whether the required one is misjudged."""
+    X, y = _ONE.draw(np.random.default_rng(seed), 400)
+    required, helps = REQUIREMENTS[title]
+    required = required.format(cut=-1 if family == "and" else 1)
+    best = hof.find_rules(X, y, family, require=required, **QUIETLY).best
+    return best.order > 2 - helps, ("does not show" in str(best)) == helps
+
+
 def lists_the_three_segments(seed, **options):
     """Each is an AND of two columns of its own, 70% positive against 5% elsewhere."""
     rng = np.random.default_rng(seed)
@@ -126,9 +144,15 @@ def _sites(rng):
     return X, rng.random(len(X)) < rng.uniform(0.1, 0.7, 8)[groups], {"groups": groups}
 
 
+_KNOWN = {
+    "require": ["x0 > -1", "x1"],
+    "directions": dict.fromkeys(range(1, 6), "high"),
+    "cuts": {position: [-0.5, 0, 0.5] for position in range(1, 6)},
+}
 NOISE = {
     "Six columns of numbers": _plain,
     "The same, with all four families": lambda rng: _plain(rng, family=ALL_FAMILIES),
+    "The same, with what is known": lambda rng: _plain(rng, **_KNOWN),
     "Three yes/no columns": _bits,
     "Skewed survey weights": _weighted,
     "A table of counts": _counts,
@@ -159,6 +183,16 @@ def interval_holds(case, seed, n_visits=1):
     score = options.get("score", "balanced_accuracy")
     truth = found.result.best.rule.measure(*case.draw(rng, 50_000), score=score).score
     return found.held_out.at["score", "low"] <= truth <= found.held_out.at["score", "high"]
+
+
+def first_look_holds(seed):
+    """Whether a workbench's interval holds the score of its best rule on 50,000 new rows."""
+    rng = np.random.default_rng(seed)
+    draft = hof.widgets.workbench(*WEAK.draw(rng))._draft
+    draft.add_the_best_next()
+    draft.look()
+    _, low, high = draft.looks[0].report.loc["score"]
+    return low <= draft.rule.measure(*WEAK.draw(rng, 50_000)).score <= high
 
 
 def held_out_lead(X, y, n_rows, seed, n_repeats=1):

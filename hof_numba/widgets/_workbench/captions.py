@@ -104,7 +104,7 @@ def on_moving_cuts(best: Suggestion, has_moved: bool) -> str:
 
 
 def _unless_cut_short(best: Suggestion, words: str) -> str:
-    return words + " Time ran out, so that is not proved best." * (not best.feature.exact)
+    return words + " But time ran out, so that is not proved." * (not best.feature.exact)
 
 
 def on_the_locked_rows(draft: Draft) -> str:

@@ -30,7 +30,7 @@ SIZE = 7.0, 1.2  # inches
 _LEFT, _WIDTH = 0.11, 0.8  # of the bars, as shares of the picture; that of the gaps stands beyond
 _FEW_VALUES = 20  # with no more, each value has a stop
 _MOST_CATEGORIES = 10
-_N_STOPS = 100
+_MOST_STOPS = 50
 _SKEWED = 10  # times that the middle half of the rows fits into their range
 _CHARACTERS_ACROSS = 84
 _FROM_BELOW = (">=", "<", "in range")  # these put a row that is just at the cut above it
@@ -88,6 +88,8 @@ class ColumnPicture:
         self._ticks = _spaced(edges)
         above = Condition(None, ">=" if is_from_below else ">", self.stops[0], levels=column.levels)
         distinct = pd.Series(column.values)
+        if distinct.dtype == np.float32:  # a typed cut takes each cell as it prints
+            distinct = distinct.astype(str).astype(float)
         return np.sum([replace(above, value=stop)._answer(distinct) for stop in self.stops], axis=0)
 
     @property
@@ -189,12 +191,12 @@ def _round_stops(column: RankedColumn, counts: NDArray) -> tuple[list, list] | N
         )
         return [int(m) if m % 1 == 0 else m for m in rounded if values[0] <= m <= values[-1]]
 
-    return marks(_N_STOPS, [1, 5, 10]), marks(12, [1, 2, 5, 10])
+    return marks(_MOST_STOPS, [1, 5, 10]), marks(12, [1, 2, 5, 10])
 
 
 def _even_stops(column: RankedColumn) -> list[Any]:
     """A round cut between every so many values, however far apart those are."""
-    ranks = np.unique(np.linspace(0, column.n_ranks - 1, _N_STOPS // 2).astype(int)).tolist()
+    ranks = np.unique(np.linspace(0, column.n_ranks - 1, _MOST_STOPS).astype(int)).tolist()
     values = [column.values[rank] for rank in ranks]
     if column.levels:
         return values[:-1]

@@ -1,7 +1,5 @@
 """The controls of one condition: its menus, and its column's picture with a slider for each cut."""
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -19,6 +17,7 @@ from ..._text import for_html, value_text
 from ...plots._style import our_style
 from .._explorer import as_png, as_wide_as, blank_figure, pixels_of, row
 from .column_picture import SIZE, ColumnPicture
+from .controls import Act, Controls, menu, set_menu
 from .draft import Draft
 
 _MOST_VALUES = 200  # in a menu; any other can be typed
@@ -34,43 +33,6 @@ STYLE = """<style>
 .hof-first-cut .noUi-touch-area::before {left: -8px; right: -8px; height: 118px}
 </style>"""
 
-Act = Callable[[Callable[[], Any]], None]  # it takes a step, and shows the outcome
-
-
-class Controls:
-    """Controls that both the person and the program set. Only the person's changes count."""
-
-    def __init__(self, act: Act) -> None:
-        self._act, self._is_showing = act, False
-
-    def _on_change(self, control: Any, step: Callable[[Any], Any]) -> Any:
-        def changed(change: Any) -> None:
-            if not self._is_showing:
-                self._act(partial(step, change.new))
-
-        control.observe(changed, "value")
-        return control
-
-    def _button(self, text: str, step: Callable[[], Any]) -> Any:
-        button = ipywidgets.Button(description=text, layout={"width": "auto"})
-        button.on_click(lambda _: self._act(step))
-        return button
-
-    @contextmanager
-    def _showing(self) -> Iterator[None]:
-        self._is_showing = True
-        try:
-            yield
-        finally:
-            self._is_showing = False
-
-
-def set_menu(menu: Any, options: Sequence[tuple[str, Any]], value: Any) -> None:
-    """A menu forgets its choice when it gets options, even the same ones."""
-    if list(menu.options) != list(options):
-        menu.options = options
-    menu.value = value
-
 
 class ConditionRow(Controls):
     """It shows whichever literal is at its place in the rule."""
@@ -81,9 +43,9 @@ class ConditionRow(Controls):
         self._literal = Literal(None)
         self._layout: tuple = ()
         self._before, self._after = ipywidgets.HTML(), ipywidgets.HTML()
-        self._column = self._on_change(_menu("16em"), self._set_column)
-        self._operator = self._on_change(_menu("9em"), self._set_operator)
-        self._category = self._on_change(_menu("16em"), partial(self._set_value, 0))
+        self._column = self._on_change(menu(width="16em"), self._set_column)
+        self._operator = self._on_change(menu(width="9em"), self._set_operator)
+        self._category = self._on_change(menu(width="16em"), partial(self._set_value, 0))
         self._boxes = [self._box(number) for number in range(2)]  # a range has two cuts
         self._remove = self._button("Remove", partial(draft.set_literal, place, None))
         self._image = ipywidgets.Image(layout={"width": "100%", "margin": "0"})
@@ -179,10 +141,6 @@ class ConditionRow(Controls):
 
     def _drag(self, number: int, stop: int) -> None:
         self._set_value(number, self._picture.stops[stop], is_a_drag=True)
-
-
-def _menu(width: str) -> Any:
-    return ipywidgets.Dropdown(layout={"width": width})
 
 
 def _operators(column: RankedColumn) -> list[str]:

@@ -15,11 +15,11 @@ from ..._results.scope import NoRuleError
 from ..._words import wording
 from .._explorer import WidgetWithAStill, as_png, row
 from . import captions
-from .condition_row import STYLE, ConditionRow, Controls, set_menu
+from .condition_row import STYLE, ConditionRow
+from .controls import SNUG, Controls, menu, set_menu
 from .draft import Draft
 
 _JOINS = {"all of": AND, "any of": OR, "at least": CHECKLIST, "an odd number of": XOR}
-_SNUG = {"description_width": "initial"}
 _BLANK = np.full((1, 1, 4), 255, np.uint8)
 
 
@@ -67,7 +67,7 @@ class _Panel(Controls):
         self._columns = [(table.name_of(position), position) for position in positions]
         self._rows: list[ConditionRow] = []
 
-        text = ipywidgets.Text(description="Rule", continuous_update=False, style=_SNUG)
+        text = ipywidgets.Text(description="Rule", continuous_update=False, style=SNUG)
         text.layout.flex = "1"
         self._text = self._on_change(text, self._set_text)
         self._undo = self._button("Undo", draft.undo)
@@ -79,14 +79,14 @@ class _Panel(Controls):
         self._longer = self._button("Search longer", draft.allow_a_longer_search)
         self._look = self._button("Look at the locked rows", draft.look)
         self._family = self._on_change(
-            _menu("Flag rows that meet", [(text, f.name) for text, f in _JOINS.items()]),
+            menu("Flag rows that meet", [(text, f.name) for text, f in _JOINS.items()]),
             lambda name: draft.set_family(FAMILIES[name]),
         )
-        self._m = self._on_change(_menu(""), lambda m: draft.set_family(CHECKLIST.member(m)))
-        new_column = _menu("Another column", self._columns)
+        self._m = self._on_change(menu(), lambda m: draft.set_family(CHECKLIST.member(m)))
+        new_column = menu("Another column", self._columns)
         add = self._button("Add", lambda: draft.add_column(new_column.value))
         dialects = [("standard", None), *((name, name) for name in dialect_names())]
-        self._dialect = self._on_change(_menu("SQL", dialects), lambda _: None)
+        self._dialect = self._on_change(menu("SQL", dialects), lambda _: None)
 
         self._mistake, self._counts, self._rival, self._news, self._locked, self._sql = (
             ipywidgets.HTML() for _ in range(6)
@@ -117,21 +117,22 @@ class _Panel(Controls):
         return [each.pixels for each in self._rows[: len(self._draft.literals)]]
 
     def _take_step(self, step: Callable[[], str | None]) -> None:
-        """In a callback nobody would see an error or a warning, so they are shown in place."""
-        news, faults = None, []
+        self._news.value = self._outcome(lambda: captions.lines(step() or ""))
+        self._show()
+
+    def _outcome(self, work: Callable[[], str]) -> str:
+        """Its markup, and then any error or warning, which nobody would see in a callback."""
+        markup, faults = "", []
         with warnings.catch_warnings(record=True) as caught:
             warnings.simplefilter("always", UserWarning)
             try:
-                news = step()
+                markup = work()
             except NoRuleError as error:
                 faults.append(captions.no_rule(self._draft, error))
             except (ValueError, TypeError) as error:
                 faults.append(str(error))
         faults += [str(each.message) for each in caught if each.category is UserWarning]
-        self._news.value = captions.lines(news or "") + "".join(
-            map(captions.mistake, dict.fromkeys(faults))
-        )
-        self._show()
+        return markup + "".join(map(captions.mistake, dict.fromkeys(faults)))
 
     def _set_text(self, text: str) -> None:
         """Text with a mistake stays in its box until it is mended or cleared."""
@@ -169,10 +170,8 @@ class _Panel(Controls):
         self._best_cuts.disabled = not any(c._is_about_order for c in rule.conditions)
         self._look.disabled = any(look.rule == rule for look in draft.looks)
         self._locked.value = captions.on_the_locked_rows(draft)
-        try:
-            self._sql.value = captions.to_take_away(rule.to_sql(self._dialect.value))
-        except ValueError as error:
-            self._sql.value = captions.mistake(error)
+        dialect = self._dialect.value
+        self._sql.value = self._outcome(lambda: captions.to_take_away(rule.to_sql(dialect)))
 
         if not draft.knows_its_rival:
             self._rival.value = captions.lines(captions.SEARCHING)
@@ -200,8 +199,3 @@ class _Panel(Controls):
         for each, literal in zip(self._rows, literals, strict=False):
             each.show(literal)
         self._conditions.children = [each.widget for each in self._rows[: len(literals)]]
-
-
-def _menu(label: str, options: Any = ()) -> Any:
-    layout = {"width": "max-content", "max_width": "100%"}
-    return ipywidgets.Dropdown(options=options, description=label, style=_SNUG, layout=layout)
