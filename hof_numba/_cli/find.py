@@ -47,7 +47,7 @@ def run(flags: Namespace) -> None:
         family=families,
         positive=table.positive,
         directions=directions_of(flags.directions, table.X.columns),
-        cuts=cuts_of(flags.cuts, table.X.columns),
+        cuts=cuts_of(flags.cuts or [], table.X.columns),
         sample_weight=table.weights,
         groups=table.groups,
         **{name: getattr(flags, name) for name in _SAME_NAME},

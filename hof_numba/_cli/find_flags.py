@@ -64,7 +64,7 @@ def _add_find(commands: Any) -> None:
     add = command.add_argument_group("what you already know").add_argument
     add("--require", metavar="TEXT", help=_REQUIRE, **flags.SEVERAL)
     add("--directions", metavar="COLUMN=WAY", help=_DIRECTIONS, **flags.SEVERAL)
-    add("--cuts", type=_cuts, action="append", default=[], metavar="N|COLUMN=CUTS", help=_CUTS)
+    add("--cuts", type=_cuts, action="append", metavar="N|COLUMN=CUTS", help=_CUTS)
 
     group = command.add_argument_group("search")
     group.add_argument(

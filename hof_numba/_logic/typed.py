@@ -54,7 +54,7 @@ def all_fitted_to_rows(
         return [Fitted(condition, Description(kinds.OTHER)) for condition in conditions]
     values = column.cat.categories if is_category else filled.unique()
     about = attached(frame, name, kinds.kind_of(filled)).of_searched(values)
-    levels = tuple(values) if is_ordered(column) and about.kind not in kinds.ORDERED_KINDS else ()
+    levels = _needed_levels(tuple(values) if is_ordered(column) else (), about)
     if conditions[0]._is_about_order and not (conditions[0].levels or levels):
         about = _as_a_quantity(conditions[0], column, about)
     return list(map(_KnownColumn(name, about, values, levels, len(filled)).fitted, conditions))
@@ -63,7 +63,7 @@ def all_fitted_to_rows(
 def fitted_like(condition: Condition, other: Fitted) -> Fitted | None:
     """The condition as it must be put to the column of another, if what that knows is enough."""
     known, about = other
-    levels = known.levels if about.kind not in kinds.ORDERED_KINDS else ()
+    levels = _needed_levels(known.levels, about)
     if condition._is_about_order and not (levels or about.kind in kinds.ORDERED_KINDS):
         return None
     values = about.values if about.kind == kinds.NUMBERS else (*known._asked, *(about.values or ()))
@@ -91,6 +91,12 @@ def fitted_without_rows(condition: Condition) -> Fitted:
     if kind not in _PARSED_KINDS:
         return Fitted(condition, Description(kind))
     return _KnownColumn(condition.column, Description(kind), (), (), None).fitted(condition)
+
+
+def _needed_levels(levels: tuple, about: Description) -> tuple:
+    """Numbers or dates in rising order need none, and may then be cut between two of them."""
+    are_rising = about.kind in kinds.ORDERED_KINDS and list(levels) == sorted(levels)
+    return () if are_rising else levels
 
 
 def _as_a_quantity(condition: Condition, column: pd.Series, about: Description) -> Description:
@@ -164,6 +170,8 @@ class _KnownColumn:
                 if len(self.values) and all(each in (false, 1) for each in self.values):
                     return 1 if truth else false
             self._refuse_as_bits()
+        if about.kind == kinds.NUMBERS and condition._is_about_order and cells.is_limit(value):
+            self._refuse(condition, " A cut is a plain number, with no operator of its own.")
         if kind_of_values([value]) != about.kind:
             try:
                 values, found = _parsed(pd.Series([tokens.spelling(value)], dtype=object), about)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import starmap
 from typing import Any
 
 from .._logic.stored_fields import Fields
@@ -30,14 +31,11 @@ class Restrictions:
 
     def sentences(self) -> list[str]:
         required = [*self.conditions, *(f"a condition on {name}" for name in self.columns)]
-        directions = [
-            f"{way} {name}" if way in (HIGH, LOW) else f"{name} = {value_text(way)}"
-            for name, way in self.directions
-        ]
+        ways = list(starmap(_direction_in_words, self.directions))
         cuts = [f"{name} only at {_cuts_in_words(given)}" for name, given in self.cuts]
         sentences = {
             f"A rule must have {_some(required)}.": required,
-            f"The directions allow only {_some(directions)}.": directions,
+            f"Where a column has a direction, only that may count: {_some(ways)}.": ways,
             f"A rule may cut {_some(cuts)}, and any other column anywhere.": cuts,
         }
         return [sentence for sentence, items in sentences.items() if items]
@@ -56,6 +54,12 @@ class Restrictions:
             *(part.read(key, _texts, "a list of texts") for key in ("conditions", "columns")),
             *(part.read(key, _by_column, "a list of pairs") for key in ("directions", "cuts")),
         )
+
+
+def _direction_in_words(name: str, way: Any) -> str:
+    if isinstance(way, bool):
+        return f"{name} = {'yes' if way else 'no'}"
+    return f"{way} {name}" if way in (HIGH, LOW) else f"{name} = {value_text(way)}"
 
 
 def _cuts_in_words(given: int | tuple) -> str:

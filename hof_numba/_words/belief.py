@@ -141,21 +141,25 @@ def _firmness(assessment: Assessment) -> Iterator[str]:
     rivals = dict(checks.rivals.without)
     required_columns = assessment.result._scope.restrictions.columns
     for firmness, column in zip(checks.resampled.conditions, best.columns, strict=True):
-        verdict = "Firm" if firmness.share >= FIRM else "Not firm"
-        chosen = f", chosen in {firmness.share:.0%} of {counted(n_done, 'resample')}"
-        chosen += _cuts(firmness)
-        if firmness.is_fixed:
-            verdict, chosen = "Required", ""
-        elif firmness.literal.atom.name in required_columns:
-            verdict = "Of a required column"
-        yield f"{verdict}: {_in_words(firmness.literal)}{chosen}."
-        if verdict != "Firm" and (rival := rivals.pop(column, None)):
+        is_required = firmness.is_fixed or firmness.literal.atom.name in required_columns
+        yield _how_firm(firmness, is_required, n_done)
+        if (is_required or firmness.share < FIRM) and (rival := rivals.pop(column, None)):
             score = best._measurement.metric.text(rival.score)
             found = "" if rival.exact else " found in time"
             yield (
                 f"Without {firmness.literal.atom.name}, the best rule{found} scores {score} as "
                 f"searched: {_in_words(rival._uninverted)}."
             )
+
+
+def _how_firm(firmness: Firmness, is_required: bool, n_resamples: int) -> str:
+    condition = _in_words(firmness.literal)
+    if firmness.is_fixed:
+        return f"Required: {condition}."
+    how_often = f"in {firmness.share:.0%} of {counted(n_resamples, 'resample')}{_cuts(firmness)}"
+    if is_required:
+        return f"Of a required column: {condition}, which pointed this way {how_often}."
+    return f"{'Firm' if firmness.share >= FIRM else 'Not firm'}: {condition}, chosen {how_often}."
 
 
 def _cuts(firmness: Firmness) -> str:

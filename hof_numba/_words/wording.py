@@ -31,6 +31,11 @@ def outcomes(classes: Classes, positive_first: bool = True) -> tuple[str, str]:
     return first if classes.name is None else f"{classes.name} = {first}", second
 
 
+def positive_rows_in_words(classes: Classes) -> str:
+    """`rows where disease = present`."""
+    return f"rows where {'y' if classes.name is None else classes.name} = {classes.positive}"
+
+
 def class_names(
     classes: Classes, positive_first: bool = True, write: Callable[[Any], str] = str
 ) -> tuple[str, str]:

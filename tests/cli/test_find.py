@@ -235,4 +235,4 @@ def test_a_name_and_a_value_with_an_equals_sign(run, people):
         "odd.csv", index=False
     )
     _, out, _ = run("find odd.csv --target state --folds 0 --directions a=b=>=60")
-    assert "allow only a=b = >=60" in " ".join(out.split())
+    assert "may count: a=b = >=60" in " ".join(out.split())

@@ -67,6 +67,7 @@ def test_dates(text, cells):
         ("x > mid", ORDERED),
         ("x > mid in (low < mid < high)", ["low", "high", "mid"]),
         ("x > 2.5", pd.Categorical([2, 3, 1], ordered=True)),
+        ("x > 2", pd.Categorical([2, 1, 3], [3, 2, 1], ordered=True)),
         ("x > 8:30", [datetime.time(8, 30), datetime.time(9), None]),
         ("x > 90min", pd.to_timedelta([90, 91, None], "min")),
         ("x > 30/01/2024", DAYS),

@@ -17,8 +17,8 @@ from workbenches import controls, counts_in, named, press, recount, said
 
 import hof_numba as hof
 from hof_numba._search import scheduler
+from hof_numba.plots._column import ColumnPicture
 from hof_numba.widgets import workbench
-from hof_numba.widgets._workbench.column_picture import ColumnPicture
 
 pytestmark = pytest.mark.slow
 
@@ -61,8 +61,8 @@ def test_a_typed_rule_is_counted_and_set_beside_the_best_of_its_length():
         best_on_the_open_rows(bench, "at_least"),
     )
     assert f"{score:.1%} balanced accuracy" in said(bench)
-    gap = f"{best.score:.1%}, {100 * (best.score - score):.1f} points above yours:\n{best.rule}"
-    assert f"The proved best checklist of up to 3 conditions scores {gap}" in said(bench)
+    assert f"The proved best checklist of up to 3 conditions is {best.rule}." in said(bench)
+    assert f"{best.score:.1%}, {100 * (best.score - score):.1f} points above yours" in said(bench)
     press(bench, "Take the best rule")
     assert bench.rule == best.rule
     assert "the same as yours" in said(bench)
@@ -72,13 +72,13 @@ def test_building_a_checklist_from_the_menus():
     bench = workbench(X, Y, "age > 40")
     column, operator, value = menus_of(bench, 0)
     operator.value, value.value = ">=", " 55 "
+    named(bench, "Flag rows").label = "at least"
     for name in ("cholesterol", "sex"):
         named(bench, "Another column").label = name
         press(bench, "Add", 1)
     column, operator, value = menus_of(bench, 1)
     column.label = "max_heart_rate"
     value.value = "140"
-    named(bench, "Flag rows").label = "at least"
     assert str(bench.rule) == CHECKLIST
     menus_of(bench, 2)[2].value = "female"
     press(bench, "Remove", 0)
@@ -110,6 +110,10 @@ def test_a_drag_stops_at_round_cuts_and_is_undone_as_one_step():
     press(bench, "Undo")
     assert str(bench.rule) == CHECKLIST
     assert controls(bench, ipywidgets.Image)[1].value == picture
+    press(bench, "Redo")
+    assert str(bench.rule) == CHECKLIST.replace("140", str(cuts[-1]))
+    sliders(bench)[0].value = 4
+    assert named(bench, "Redo").disabled
 
 
 def test_a_typed_cut_does_not_snap_to_a_stop():
@@ -123,6 +127,7 @@ def test_both_ends_of_a_range_and_the_cuts_of_a_nested_rule_can_be_dragged():
     for slider in sliders(bench):
         slider.value += 1
     assert str(bench.rule) == "46 <= age < 66 AND NOT (sex = male OR oldpeak > 1.1)"
+    assert "46 <= age < 66NOT (sex = male OR oldpeak > 1.1)" in said(bench)
     press(bench, "Remove", 1)
     assert str(bench.rule) == "46 <= age < 66 AND NOT (oldpeak > 1.1)"
 
@@ -145,14 +150,15 @@ def test_a_nested_part_is_kept_whole():
     twin = hof.find_rules(rows, Y[~bench.locked], max_order=2, **options).best
     press(bench, "Find the best cuts")
     assert str(bench.rule) == f"({inner}) AND {twin.conditions[0]}"
+    assert f"Not moved: {inner}." in said(bench)
     press(bench, "Add the best next")
     assert str(bench.rule).startswith(f"({inner}) AND {twin.conditions[0]} AND ")
 
 
 def test_the_best_cuts_keep_their_directions_and_are_those_of_a_brute_force():
-    bench = workbench(X, Y, "age >= 70 AND oldpeak < 0.5 AND age < 72 AND sex = male")
+    bench = workbench(X, Y, "oldpeak < 0.5 AND 70 <= age < 72 AND sex = male")
     press(bench, "Find the best cuts")
-    assert [c.operator for c in bench.rule.conditions] == [">", "<=", "<=", "="]
+    assert [c.operator for c in bench.rule.conditions] == ["<=", ">", "<=", "="]
     rows, ill = X[~bench.locked], ILL[~bench.locked]
     age, peak, is_male = (rows[name].to_numpy() for name in ("age", "oldpeak", "sex"))
     ages, weights = np.unique(age)[:-1], np.where(ill, 1 / ill.sum(), -1 / (~ill).sum())
@@ -168,8 +174,8 @@ def test_the_best_cuts_keep_their_directions_and_are_those_of_a_brute_force():
 def test_the_search_keeps_to_what_is_known_and_the_person_need_not():
     known = {"directions": {"thal": "normal", "vessels": "low"}, "cuts": {"age": [50, 60]}}
     bench = workbench(X[["age", "thal", "vessels"]], Y, "age > 55 OR vessels > 0", **known)
-    assert "below yours, which is not among the searched rules" in said(bench)
-    assert "The directions allow only thal = normal and low vessels." in said(bench)
+    assert "below yours. Yours is not among the rules that are searched." in said(bench)
+    assert "only that may count: thal = normal and low vessels." in said(bench)
     bench.rule = "age > 75"
     press(bench, "Find the best cuts")
     assert str(bench.rule) in ("age > 50", "age > 60")
@@ -200,16 +206,17 @@ def test_a_mistake_is_shown_in_place_and_loses_nothing(text, message):
     assert (str(bench.rule), counts_in(said(bench))) == (CHECKLIST, counts)
     sliders(bench)[0].value += 1
     assert box.value == text
-    box.value = ""
+    press(bench, "Undo")
     assert box.value == CHECKLIST.replace("55", "56")
     assert message not in said(bench)
 
 
 def test_a_mistake_in_a_value_and_a_warning_are_shown_too():
     bench = workbench(X, Y, CHECKLIST)
-    menus_of(bench, 0)[2].value = "old"
-    assert "cannot answer age >= old" in said(bench)
-    assert (str(bench.rule), menus_of(bench, 0)[2].value) == (CHECKLIST, "55")
+    for text in ("old", "", ">= 60", "1,5"):
+        menus_of(bench, 0)[2].value = text
+        assert ("cannot answer age >= old" if text == "old" else "Type one value") in said(bench)
+        assert (str(bench.rule), menus_of(bench, 0)[2].value) == (CHECKLIST, "55")
     named(bench, "Rule").value = "sex = mal"
     assert "No row has 'mal' in column 'sex'. Did you mean 'male'" in said(bench)
 
@@ -258,14 +265,20 @@ def test_groups_are_locked_whole_and_few_rows_not_at_all():
 
 def test_on_noise_it_says_so():
     rng = np.random.default_rng(0)
-    bench = workbench(rng.normal(size=(200, 8)), rng.random(200) < 0.4)
+    table = rng.normal(size=(200, 8))
+    bench = workbench(table, rng.random(200) < 0.4)
     press(bench, "Add the best next")
     assert "It adds no more than luck could" in said(bench)
-    assert "Luck alone could give such a rule" in said(bench)
-    real = workbench(X, Y, "thal != normal")
-    named(real, "Flag rows").label = "any of"
+    assert "luck alone could give a best rule this good" in said(bench)
+    real = workbench(table, (table[:, 0] > 0) & (table[:, 1] > 0) & (rng.random(200) < 0.9))
     press(real, "Add the best next")
-    assert "Luck alone" not in said(real)
+    assert "luck" not in said(real)
+
+
+def test_a_condition_that_only_serves_a_constraint_still_needs_evidence():
+    bench = workbench(X, Y, "thal = normal", min_specificity=0.9)
+    press(bench, "Add the best next")
+    assert "It adds no more than luck could" in said(bench)
 
 
 def test_a_search_that_is_cut_short_says_so_and_can_go_on(monkeypatch):

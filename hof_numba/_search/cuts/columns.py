@@ -114,7 +114,7 @@ class RankedColumn:
         """All that the column offers on these rows. Only a fixed condition may be constant."""
         offer, column = self.offer, self
         if offer.is_fixed:
-            return [Chain(self, ">", 0, 0, False)]
+            return [Chain.of_only(self)]
         if offer.n_quantiles:
             column = self._with_quantile_cuts(offer.n_quantiles, np.abs(signed_weights))
         has_gaps = self.n_filled < len(self.ranks)
@@ -189,6 +189,11 @@ class Chain(NamedTuple):
     first: int
     last: int
     has_negation: bool  # whether the opposite chain is on offer, and true on all the other rows
+
+    @classmethod
+    def of_only(cls, column: RankedColumn) -> "Chain":
+        """The chain of a column that has one given condition."""
+        return cls(column, ">", 0, 0, False)
 
     @property
     def length(self) -> int:

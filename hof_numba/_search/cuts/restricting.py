@@ -86,7 +86,10 @@ def _checked_cuts(table: RawTable, position: int, given: Any) -> int | tuple:
     """A number of quantiles, or the cuts."""
     name = table.name_of(position)
     if not table.columns[position].is_ordered:
-        raise ValueError(f"{option('cuts')} names {name!r}, whose values have no order to cut.")
+        raise ValueError(
+            f"{option('cuts')} names {name!r}, whose values have no order to cut. "
+            "Convert it to numbers, dates or an ordered category."
+        )
     if isinstance(given, numbers.Integral):
         return check_integer("cuts", given, least=1)
     values = list(map(plain, given)) if is_list_like(given) else None
@@ -168,6 +171,7 @@ def _names_a_column(table: RawTable, item: Any) -> bool:
     if not isinstance(item, str):
         return isinstance(item, numbers.Number | tuple)
     signs = rf"{tokens.COMPARISON}|\s{tokens.MEMBERSHIP}|\s{tokens.MISSING}|^\s*(not\b|[~!])"
+    signs += r"|\sbetween\s"  # no rule either, but the parser can say what is
     is_a_name = tokens.QUOTED.fullmatch(item) or not re.search(signs, item, re.IGNORECASE)
     return item in table.frame or bool(is_a_name)
 
@@ -229,10 +233,13 @@ def _check_conditions_agree(
         settles = {AND.name: not bits.all(axis=0).any(), OR.name: bits.any(axis=0).all()}
         if all(settles.get(family.name) for family in scope.families):
             rows, word = ("No", "and") if scope.families[0] == AND else ("Every", "or")
-            raise ValueError(
+            fault = (
                 f"{rows} row has {joined(list(holds), word)}, so with that in "
                 f"{option('require')}, every {scope.title} gives one answer for all the rows."
             )
+            if len(holds) > 1:
+                raise ValueError(fault)
+            warn(fault)  # it may only be rare, and absent from one fold
 
 
 def _goes_against(table: RawTable, position: int, way: Any, is_true: NDArray) -> bool:

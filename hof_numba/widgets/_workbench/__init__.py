@@ -1,7 +1,7 @@
 """Where a person and the search take turns at one rule for a raw table.
 
-`widget` lays out the controls, with a `condition_row` for each condition, which has a
-`column_picture`. `draft` holds the rule and its history, and `captions` says how it does.
+`widget` lays out the `controls`, with a `condition_row` for each condition, and `captions` says how
+the rule does. The rule and its history are a `Draft`.
 """
 
 from typing import Any
@@ -9,12 +9,12 @@ from typing import Any
 import ipywidgets
 
 from ..._evaluation.assessing import question_of
+from ..._evaluation.draft import Draft
 from ..._evaluation.locked_rows import PartlyLockedTable
 from ..._inputs import check_integer, suggestion
 from ..._results.feature import Feature
 from ..._results.measuring import common_classes
 from ..._results.scope import CONSTRAINTS
-from .draft import Draft
 from .widget import Workbench
 
 _OPTIONS = ("positive", "score", "directions", "cuts", *CONSTRAINTS, "groups", "time_limit")

@@ -1,15 +1,19 @@
 """What a workbench says, in HTML."""
 
-from ..._logic.family.formula import Gate
+from ..._evaluation.draft import Draft, Look
+from ..._logic.family.formula import Formula, Gate
 from ..._results.confusion import Confusion
 from ..._results.scope import LUCK, NoRuleError
 from ..._results.score import Score, is_above
-from ..._search.cuts.suggestions import Suggestion
+from ..._results.suggestion import Suggestion
 from ..._text import counted, for_html, joined
 from ..._words import wording
-from .draft import Draft, Look
 
 SEARCHING = "Searching for the best rule of this length…"
+_COULD_BE_LUCK = (
+    "By a cautious bound, luck alone could give a best rule this good. To test the search, use "
+    "hof_numba.assess."
+)
 
 
 def lines(*markup: str) -> str:
@@ -39,9 +43,9 @@ def how_it_does(draft: Draft) -> str:
 
 def _what_it_flags(draft: Draft, counts: Confusion) -> str:
     found, wrong, missed, rest = map(round, counts)
-    target, _ = wording.outcomes(draft.question.table.target.classes)
+    target = wording.positive_rows_in_words(draft.question.table.target.classes)
     return (
-        f"It finds {found:,} of the {found + missed:,} rows where {target}, and wrongly flags "
+        f"It finds {found:,} of the {found + missed:,} {target}, and wrongly flags "
         f"{wrong:,} of the other {wrong + rest:,}."
     )
 
@@ -62,18 +66,17 @@ def against_its_rival(draft: Draft) -> str:
     start = f"The proved best {kind}"
     if not best.exact:
         start = f"Time ran out, so this is not proved: the best {kind} that was found"
-    gap = "the same as yours"
+    gap, aside = "the same as yours", ""
     if is_above(best.score, score):
         gap = f"{_gap(best.score - score, metric)} above yours"
     elif is_above(score, best.score):
         gap = f"{_gap(score - best.score, metric)} below yours"
-        gap += ", which is not among the searched rules" * best.exact
-    could_be_luck = (rival.chance_bound or 0) > LUCK
+        aside = " Yours is not among the rules that are searched." * best.exact
     return lines(
-        for_html(f"{start} scores {metric.text(best.score)}, ") + f"<b>{gap}</b>:",
-        wording.in_html(best.rule._formula),
+        f"{for_html(start)} is {wording.in_html(best.rule._formula)}.",
+        f"That scores {metric.text(best.score)}, <b>{gap}</b>.{aside}",
         for_html(" ".join(scope.restrictions.sentences())),
-        "Luck alone could give such a rule, so do not trust these scores." * could_be_luck,
+        _COULD_BE_LUCK * ((rival.chance_bound or 0) > LUCK),
     )
 
 
@@ -90,8 +93,8 @@ def no_rule(draft: Draft, error: NoRuleError) -> str:
     return f"Time ran out before a rule was found that meets {wish}."
 
 
-def on_adding(best: Suggestion, before: Gate) -> str:
-    new = [wording.in_html(part) for part in best.gate.parts if part not in before.parts]
+def on_adding(best: Suggestion) -> str:
+    new = [wording.in_html(part) for part in best.gate.parts if part not in best.kept]
     if not new:
         return _unless_cut_short(best, "No further condition improves the rule.")
     doubt = " <b>It adds no more than luck could</b>, so you may want to undo it."
@@ -100,7 +103,20 @@ def on_adding(best: Suggestion, before: Gate) -> str:
 
 def on_moving_cuts(best: Suggestion, has_moved: bool) -> str:
     words = "These are the best cuts" if has_moved else "No cuts do better"
-    return _unless_cut_short(best, f"{words} for these columns, in these directions.")
+    words += " for these columns, in these directions."
+    kept = [wording.in_html(part) for part in best.kept if _has_a_cut(part)]
+    return _unless_cut_short(best, words + f" Not moved: {'; '.join(kept)}." * bool(kept))
+
+
+def _has_a_cut(formula: Formula) -> bool:
+    return any(literal.atom.condition._is_about_order for literal in formula.literals())
+
+
+def parts_in_brackets(gate: Gate) -> str:
+    """The menus have a row for each condition, and cannot show how those are nested."""
+    items = "".join(f"<li>{wording.in_html(part)}</li>" for part in gate.parts)
+    outline = f'<ul style="margin: 0; line-height: 1.6">{items}</ul>'
+    return outline * (gate.depth > 1)
 
 
 def _unless_cut_short(best: Suggestion, words: str) -> str:

@@ -8,17 +8,17 @@ import ipywidgets
 import numpy as np
 from numpy.typing import NDArray
 
+from ..._evaluation.draft import Draft
 from ..._logic import tokens
+from ..._logic.advice import PLAIN_NUMBERS
 from ..._logic.condition import Condition
 from ..._logic.family.formula import Literal
 from ..._logic.terms import Term
-from ..._search.cuts.columns import RankedColumn
 from ..._text import for_html, value_text
+from ...plots._column import SIZE, ColumnPicture
 from ...plots._style import our_style
 from .._explorer import as_png, as_wide_as, blank_figure, pixels_of, row
-from .column_picture import SIZE, ColumnPicture
 from .controls import Act, Controls, menu, set_menu
-from .draft import Draft
 
 _MOST_VALUES = 200  # in a menu; any other can be typed
 _SETS = ("in", "not in")
@@ -58,9 +58,9 @@ class ConditionRow(Controls):
 
     def _box(self, number: int) -> Any:
         def set_typed(text: str) -> None:
-            self._set_value(number, tokens.value_of(text.strip()))
+            self._set_value(number, _typed_value(text))
 
-        box = ipywidgets.Text(continuous_update=False, layout={"width": "9em"})
+        box = ipywidgets.Text(continuous_update=False)
         return self._on_change(box, set_typed)
 
     def show(self, literal: Literal) -> None:
@@ -102,7 +102,7 @@ class ConditionRow(Controls):
         condition, column = term.meant, self._picture.column
         own = term.name, term.source and term.source.position
         set_menu(self._column, list(dict.fromkeys([*self._columns, own])), own[1])
-        operators = dict.fromkeys([*_operators(column), condition.operator])
+        operators = dict.fromkeys([*self._picture.operators, condition.operator])
         set_menu(self._operator, [(each, each) for each in operators], condition.operator)
 
         values, after = self._boxes[: len(condition._values)], ""
@@ -113,7 +113,8 @@ class ConditionRow(Controls):
             set_menu(self._category, [(value_text(v), v) for v in choices], condition.value)
             values = [self._category]
         for box, value in zip(self._boxes, term.condition._values, strict=False):
-            box.value = value_text(value)
+            box.value = tokens.written_value(value, tokens.BOUND)
+            box.layout.width = f"{max(9, min(20, 2 + 0.6 * len(box.value))):.0f}em"
         self._before.value = "NOT" * self._literal.is_negated
         self._after.value = for_html(after + " or missing" * condition._is_true_on_gaps)
         menus = self._before, self._column, self._operator, *values, self._after, self._remove
@@ -143,6 +144,11 @@ class ConditionRow(Controls):
         self._set_value(number, self._picture.stops[stop], is_a_drag=True)
 
 
-def _operators(column: RankedColumn) -> list[str]:
-    about_order = [">", ">=", "<", "<="] * column.is_ordered
-    return [*about_order, "=", "!=", *_ABOUT_GAPS * (column.n_filled < len(column.ranks))]
+def _typed_value(text: str) -> Any:
+    """One value, as it would stand in a rule."""
+    text = text.strip()
+    if tokens.QUOTED.fullmatch(text):
+        return tokens.unquoted(text)
+    if not tokens.BOUND.fullmatch(text):
+        raise ValueError(f"Type one value, with no operator, and not {text!r}. {PLAIN_NUMBERS}")
+    return tokens.value_of(text)

@@ -8,6 +8,7 @@ import ipywidgets
 import numpy as np
 from numpy.typing import NDArray
 
+from ..._evaluation.draft import Draft
 from ..._logic.family import AND, CHECKLIST, FAMILIES, OR, XOR
 from ..._logic.rule import Rule
 from ..._logic.sql import dialect_names
@@ -17,7 +18,6 @@ from .._explorer import WidgetWithAStill, as_png, row
 from . import captions
 from .condition_row import STYLE, ConditionRow
 from .controls import SNUG, Controls, menu, set_menu
-from .draft import Draft
 
 _JOINS = {"all of": AND, "any of": OR, "at least": CHECKLIST, "an odd number of": XOR}
 _BLANK = np.full((1, 1, 4), 255, np.uint8)
@@ -62,15 +62,14 @@ class _Panel(Controls):
     def __init__(self, draft: Draft, after_showing: Callable[[], None]) -> None:
         super().__init__(self._take_step)
         self._draft, self._after_showing = draft, after_showing
-        table = draft.question.table
-        positions = dict.fromkeys(chain.column.position for chain in table.chains)
-        self._columns = [(table.name_of(position), position) for position in positions]
+        self._columns = draft.columns
         self._rows: list[ConditionRow] = []
 
         text = ipywidgets.Text(description="Rule", continuous_update=False, style=SNUG)
         text.layout.flex = "1"
         self._text = self._on_change(text, self._set_text)
-        self._undo = self._button("Undo", draft.undo)
+        self._undo = self._button("Undo", self._undo_a_step)
+        self._redo = self._button("Redo", draft.redo)
         self._add_best = self._button("Add the best next condition", self._add_the_best_next)
         self._best_cuts = self._button(
             "Find the best cuts for these columns", self._find_the_best_cuts
@@ -92,16 +91,17 @@ class _Panel(Controls):
             ipywidgets.HTML() for _ in range(6)
         )
         self._news.layout.min_height = "1.8em"
-        self._conditions = ipywidgets.VBox()
+        self._nesting, self._conditions = ipywidgets.HTML(), ipywidgets.VBox()
         self._buttons, self._join = row(), row()
         self.widgets = [
-            row(self._text, self._undo),
+            row(self._text, self._undo, self._redo),
             self._mistake,
             self._counts,
             self._rival,
             self._buttons,
             self._news,
             self._join,
+            self._nesting,
             self._conditions,
             row(new_column, add),
             self._locked,
@@ -135,18 +135,24 @@ class _Panel(Controls):
         return markup + "".join(map(captions.mistake, dict.fromkeys(faults)))
 
     def _set_text(self, text: str) -> None:
-        """Text with a mistake stays in its box until it is mended or cleared."""
+        """Text with a mistake stays in its box until it is mended, cleared or undone."""
         self._mistake.value = ""
         try:
             if text.strip():
                 self._draft.set_rule(text)
         except (ValueError, TypeError) as error:
-            advice = "The rule below is unchanged. Mend the text, or clear it to see that rule."
+            advice = "The rule below is unchanged. Mend the text, or press Undo."
             self._mistake.value = captions.mistake(error) + captions.lines(advice)
 
+    def _undo_a_step(self) -> None:
+        """Text with a mistake is a step of its own."""
+        if not self._mistake.value:
+            self._draft.undo()
+        self._mistake.value = ""
+
     def _add_the_best_next(self) -> str:
-        self._news.value, before = captions.lines("Searching…"), self._draft.gate
-        return captions.on_adding(self._draft.add_the_best_next(), before)
+        self._news.value = captions.lines("Searching…")
+        return captions.on_adding(self._draft.add_the_best_next())
 
     def _find_the_best_cuts(self) -> str:
         self._news.value, before = captions.lines("Searching…"), self._draft.gate
@@ -166,7 +172,8 @@ class _Panel(Controls):
                 self._text.value = str(rule)
             self._show_the_join()
         self._show_the_conditions()
-        self._undo.disabled = not draft.can_undo
+        self._undo.disabled = not (draft.can_undo or self._mistake.value)
+        self._redo.disabled = not draft.can_redo
         self._best_cuts.disabled = not any(c._is_about_order for c in rule.conditions)
         self._look.disabled = any(look.rule == rule for look in draft.looks)
         self._locked.value = captions.on_the_locked_rows(draft)
@@ -191,6 +198,7 @@ class _Panel(Controls):
             set_menu(self._m, [(f"{m} of", m) for m in ms], gate.family.setting)
             menus.append(self._m)
         self._join.children = menus
+        self._nesting.value = captions.parts_in_brackets(gate)
 
     def _show_the_conditions(self) -> None:
         literals = self._draft.literals

@@ -30,7 +30,7 @@ KNOWN = {
 }
 SAID = [
     "A rule must have age >= 55 and a condition on oldpeak.",
-    "The directions allow only sex = male, low max_heart_rate and high oldpeak.",
+    "only that may count: sex = male, low max_heart_rate and high oldpeak.",
     "A rule may cut max_heart_rate only at 4 quantiles and oldpeak only at 0.5, 1 or 2",
     "min_specificity=0.8",
 ]
@@ -163,6 +163,7 @@ SIZES = pd.Categorical.from_codes(STEPS, list("zyxwvutsrq"), ordered=True)
         (DAYS.dt.tz_localize("Asia/Tokyo"), ["2024-02-01", "2024-01-28"], "x > 2024-01-28"),
         (pd.to_timedelta(STEPS, "D"), ["7 days", "3 days"], "x > 3 days"),
         (SIZES, ["s", "w"], "x > w"),
+        (SIZES.rename_categories(range(9, -1, -1)), [2, 6], "x > 6"),
     ],
 )
 def test_listed_cuts_of_each_kind_of_column_print_as_given(column, cuts, printed):
@@ -198,6 +199,11 @@ def test_directions_of_a_yes_no_column(ways, kind):
 def test_in_unordered_text_high_is_a_value():
     table = pd.DataFrame({"risk": np.array(["low", "medium", "high"])[STEPS % 3]})
     assert str(hof.find_rules(table, STEPS > 3, directions={"risk": "high"}).rule) == "risk = high"
+
+
+def test_a_required_condition_that_no_row_meets_is_pointed_out():
+    with pytest.warns(UserWarning, match="No row has age > 200"):
+        assert hof.find_rules(X, Y, require="age > 200").best.constant
 
 
 def test_cuts_in_another_unit_are_pointed_out():
@@ -237,6 +243,9 @@ def test_cuts_in_another_unit_are_pointed_out():
         ({"cuts": {"age": []}}, "cuts of 'age' is empty"),
         ({"cuts": {"age": 0}}, "at least 1"),
         ({"cuts": {"age": [np.nan]}}, "cuts of 'age': The operator '>' takes a value"),
+        ({"cuts": {"age": [">=65"]}}, "A cut is a plain number"),
+        ({"cuts": {"age": ["65+"]}}, "A cut is a plain number"),
+        ({"require": "age between 60 and 80"}, "Write a range from low to high"),
         ({"cuts": {"sex": ["male"]}}, "no order to cut"),
         ({"min_specificity": 90}, "a share from 0 to 1"),
         ({"min_specificity": 1, "min_recall": 0.9, "require": "age"}, "No allowed AND .* on age"),

@@ -5,19 +5,20 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from ..._evaluation.locked_rows import PartlyLockedTable
-from ..._logic.editing import with_literal
-from ..._logic.family import AND, CHECKLIST, OR, Family
-from ..._logic.family.formula import FALSE, TRUE, Formula, Gate, Literal
-from ..._logic.rule import Rule, as_rule
-from ..._results.confusion import Confusion
-from ..._results.result import CoveringResult
-from ..._results.scope import NoRuleError
-from ..._results.score import is_above
-from ..._search.cuts import suggestions
-from ..._search.cuts.packing import JOINS
+from .._logic.editing import with_literal
+from .._logic.family import AND, CHECKLIST, Family
+from .._logic.family.formula import FALSE, TRUE, Formula, Gate, Literal
+from .._logic.rule import Rule, as_rule
+from .._results.confusion import Confusion
+from .._results.result import CoveringResult
+from .._results.scope import NoRuleError
+from .._results.score import is_above
+from .._results.suggestion import Suggestion
+from .._search.cuts import suggestions
+from .._search.cuts.packing import JOINS
+from .locked_rows import PartlyLockedTable
 
-MOST_CONDITIONS = 20
+_MOST_CONDITIONS = 20
 _TIMES_LONGER = 5
 
 
@@ -34,6 +35,7 @@ class Draft:
         self.looks: list[Look] = []
         # The rule is kept as a gate, so that even one of no parts knows how to join the next.
         self._history: list[Gate] = [TRUE]
+        self._undone: list[Gate] = []
         self._last_step: Any = None
         self._rivals: dict[tuple[str, int], CoveringResult | NoRuleError] = {}
         self._seconds: dict[tuple[str, int], float] = {}
@@ -65,21 +67,27 @@ class Draft:
     def can_undo(self) -> bool:
         return len(self._history) > 1
 
+    @property
+    def can_redo(self) -> bool:
+        return bool(self._undone)
+
     def undo(self) -> None:
-        del self._history[max(1, len(self._history) - 1) :]
+        if self.can_undo:
+            self._undone.append(self._history.pop())
         self._last_step = None
+
+    def redo(self) -> None:
+        if self.can_redo:
+            self._history.append(self._undone.pop())
 
     def set_rule(self, rule: Any) -> None:
         formula = as_rule(rule)._formula
-        if (n_conditions := len(list(formula.literals()))) > MOST_CONDITIONS:
-            raise ValueError(_too_many(n_conditions))
-        family = OR if formula == FALSE else self.gate.family
-        self._step(_as_a_gate(self.table.fitted(formula), family))
+        _check_length(formula)  # before the work of fitting it
+        self._step(_as_a_gate(self.table.fitted(formula), self.gate.family))
 
     def set_family(self, family: Family) -> None:
-        """A checklist without an m starts with a majority."""
-        if family == CHECKLIST:
-            family = family.member(max(1, (len(self.gate.parts) + 1) // 2))
+        """A checklist without an m asks for at least half of its parts."""
+        family = _half_of(len(self.gate.parts)) if family == CHECKLIST else family
         self._step(self.gate._replace(family=family))
 
     def set_literal(self, place: int, literal: Literal | None, is_a_drag: bool = False) -> None:
@@ -91,23 +99,32 @@ class Draft:
         return suggestions.best_on_column(self.question, position)
 
     def add_column(self, position: int) -> None:
-        new = self.table.fitted(self.best_on_column(position))
-        self._step(self.gate._replace(parts=(*self.gate.parts, new)))
+        """A checklist that asks for half of its parts goes on doing so."""
+        family, parts, _ = self.gate
+        family = _half_of(len(parts) + 1) if family == _half_of(len(parts)) else family
+        self._step(Gate(family, (*parts, self.best_on_column(position))))
 
-    def add_the_best_next(self) -> suggestions.Suggestion:
+    def add_the_best_next(self) -> Suggestion:
         """The rule stays as it is if no condition helps."""
         best = suggestions.with_the_best_next(self.question, self.gate)
         if len(best.gate.parts) > len(self.gate.parts):
             self._step(best.gate)
         return best
 
-    def find_the_best_cuts(self) -> suggestions.Suggestion:
+    def find_the_best_cuts(self) -> Suggestion:
         """The cuts stay where they are if they are as good as any."""
         best, counts = suggestions.with_the_best_cuts(self.question, self.gate), self.counts
         is_better = is_above(best.feature.score, self.question.metric.of_rule(counts))
         if is_better or not self.meets_the_constraints():
             self._step(best.gate)
         return best
+
+    @property
+    def columns(self) -> list[tuple[str, int]]:
+        """The name and the position of each column that offers a condition."""
+        table = self.question.table
+        positions = dict.fromkeys(chain.column.position for chain in table.chains)
+        return [(table.name_of(position), position) for position in positions]
 
     def meets_the_constraints(self) -> bool:
         return self.question.objective(self.question.table.weights).allows(*self.counts[:2])
@@ -147,19 +164,25 @@ class Draft:
 
     def _step(self, gate: Gate, name: Any = None) -> None:
         """A step of the same name as the last takes its place in the history."""
-        if (n_conditions := len(list(gate.literals()))) > MOST_CONDITIONS:
-            raise ValueError(_too_many(n_conditions))
+        _check_length(gate)
         if gate.parts:
             gate = _as_a_gate(_as_a_rule(gate)._formula, gate.family)
         self.table.flagged(_as_a_rule(gate)._formula)  # refuses what a column cannot answer
         if gate != self.gate:
             goes_on = name is not None and name == self._last_step
             self._history[len(self._history) - goes_on :] = [gate]
-            self._last_step = name
+            self._last_step, self._undone = name, []
 
 
-def _too_many(n_conditions: int) -> str:
-    return f"That makes {n_conditions:,} conditions, and the workbench takes {MOST_CONDITIONS}."
+def _half_of(n_parts: int) -> Family:
+    return CHECKLIST.member(max(1, (n_parts + 1) // 2))
+
+
+def _check_length(formula: Formula) -> None:
+    if (n_conditions := len(list(formula.literals()))) > _MOST_CONDITIONS:
+        raise ValueError(
+            f"That makes {n_conditions:,} conditions, and the workbench takes {_MOST_CONDITIONS}."
+        )
 
 
 def _as_a_rule(gate: Gate) -> Rule:

@@ -13,18 +13,18 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import NDArray
 
-from ..._frames import EXACT_AS_FLOATS
-from ..._inputs import MISSING, plain
-from ..._logic.answers import columns_as_read
-from ..._logic.condition import Condition
-from ..._logic.family.formula import Literal
-from ..._logic.terms import Term
-from ..._search.cuts.columns import RankedColumn
-from ..._search.cuts.short_cuts import short_cut
-from ..._search.cuts.table import RawTable
-from ..._text import for_plot, shortened, value_text
-from ..._words import wording
-from ...plots._style import FLAGGED, NEGATIVE, POSITIVE
+from .._frames import EXACT_AS_FLOATS
+from .._inputs import MISSING, plain
+from .._logic.answers import columns_as_read
+from .._logic.condition import Condition
+from .._logic.family.formula import Literal
+from .._logic.terms import Term
+from .._search.cuts.columns import RankedColumn
+from .._search.cuts.short_cuts import short_cut
+from .._search.cuts.table import RawTable
+from .._text import for_plot, shortened, value_text
+from .._words import wording
+from ._style import FLAGGED, NEGATIVE, POSITIVE
 
 SIZE = 7.0, 1.2  # inches
 _LEFT, _WIDTH = 0.11, 0.8  # of the bars, as shares of the picture; that of the gaps stands beyond
@@ -59,6 +59,13 @@ class ColumnPicture:
     def layout(term: Term) -> tuple:
         meant = term.meant
         return term.name, meant._is_about_order, meant.levels, meant.operator in _FROM_BELOW
+
+    @property
+    def operators(self) -> list[str]:
+        """Those that make sense for the column."""
+        column, about_gaps = self.column, ["is missing", "is not missing"]
+        about_order = [">", ">=", "<", "<="] * column.is_ordered
+        return [*about_order, "=", "!=", *about_gaps * (column.n_filled < len(column.ranks))]
 
     def commonest(self, n: int) -> list[Any]:
         """The column's n commonest values, in their own order."""
@@ -140,9 +147,10 @@ class ColumnPicture:
         ax.set(xlim=(0, n_bins * (1 - _LEFT) / _WIDTH), ylim=(-1.05 * tallest, 1.05 * tallest))
         ax.tick_params(axis="y", length=0)
         ax.spines[:].set_visible(False)
-        shares = (f"{share:.0%} of {label}" for share, label in zip(figures, labels, strict=True))
-        condition = for_plot(shortened(wording.found_literal(literal), 50))
-        figure.text(_LEFT, 0.86, f"{condition} holds in {', and '.join(shares)}")
+        condition = shortened(wording.found_literal(literal), 40)
+        target = shortened(wording.positive_rows_in_words(self._classes), 40)
+        how_often = f"{figures[0]:.0%} of the {target}, and {figures[1]:.0%} of the rest"
+        figure.text(0.005, 0.86, for_plot(f"{condition} holds in {how_often}"))
 
     def _shade(self, ax: Axes, literal: Literal, holds: NDArray[np.bool_], gaps: NDArray) -> None:
         n_bins, cuts = self._n_bins, self.edges_of(literal.atom)
