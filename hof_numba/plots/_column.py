@@ -2,6 +2,7 @@
 
 import math
 import numbers
+import textwrap
 from bisect import bisect_left
 from dataclasses import replace
 from typing import Any
@@ -29,7 +30,7 @@ from ._style import FLAGGED, NEGATIVE, POSITIVE
 SIZE = 7.0, 1.2  # inches
 _LEFT, _WIDTH = 0.11, 0.8  # of the bars, as shares of the picture; that of the gaps stands beyond
 _FEW_VALUES = 20  # with no more, each value has a stop
-_MOST_CATEGORIES = 10
+_MOST_CATEGORIES = 7  # so that their names have room
 _MOST_STOPS = 50
 _SKEWED = 10  # times that the middle half of the rows fits into their range
 _CHARACTERS_ACROSS = 84
@@ -48,17 +49,19 @@ class ColumnPicture:
         self.column = column = RankedColumn.of(0, term.name, values)
         self._counts = np.bincount(column.ranks[column.ranks != MISSING], minlength=column.n_ranks)
         self.stops: list[Any] = []
+        self._has_others = False
         if column.is_ordered and column.n_ranks > 1:
             bin_of_value = self._lay_out_by_order(meant)
         else:
-            bin_of_value = self._lay_out_by_count()
+            bin_of_value = self._lay_out_by_count(meant)
         self._n_bins = len(self.stops) + 1 if self.stops else max(1, len(self._ticks))
         self._bins = np.append(bin_of_value, self._n_bins)[column.ranks]  # the gaps come last
 
     @staticmethod
     def layout(term: Term) -> tuple:
         meant = term.meant
-        return term.name, meant._is_about_order, meant.levels, meant.operator in _FROM_BELOW
+        values = len(meant._values) if meant._is_about_order else meant._values
+        return term.name, values, meant.levels, meant.operator in _FROM_BELOW
 
     @property
     def operators(self) -> list[str]:
@@ -69,16 +72,21 @@ class ColumnPicture:
 
     def commonest(self, n: int) -> list[Any]:
         """The column's n commonest values, in their own order."""
-        return [_as_typed(self.column.values[rank]) for rank in self._commonest_ranks(n)]
+        return [_as_typed(self.column.values[rank]) for rank in _highest(self._counts, n)]
 
-    def _commonest_ranks(self, n: int) -> NDArray[np.intp]:
-        return np.sort(np.argsort(-self._counts, kind="stable")[:n])
-
-    def _lay_out_by_count(self) -> NDArray[np.intp]:
-        shown = self._commonest_ranks(_MOST_CATEGORIES)
-        names = list(map(value_text, self.commonest(_MOST_CATEGORIES)))
-        names += ["others"] * (len(shown) < self.column.n_ranks)
-        self._ticks = {place + 0.5: name for place, name in enumerate(names)}
+    def _lay_out_by_count(self, meant: Condition) -> NDArray[np.intp]:
+        """The values that the condition names get a bar, however rare they are."""
+        values = self.column.values
+        is_named = np.array([value in meant._values for value in values], bool)
+        shown = _highest(self._counts + is_named * self._counts.sum(), _MOST_CATEGORIES)
+        names = [value_text(_as_typed(values[rank])) for rank in shown]
+        self._has_others = len(shown) < len(values)
+        names += ["others"] * self._has_others
+        width = _CHARACTERS_ACROSS // max(1, len(names))
+        self._ticks = {
+            place + 0.5: textwrap.fill(name, width, max_lines=2, placeholder="…")
+            for place, name in enumerate(names)
+        }
         bin_of_value = np.full(self.column.n_ranks, len(shown))
         bin_of_value[shown] = range(len(shown))
         return bin_of_value
@@ -90,7 +98,8 @@ class ColumnPicture:
             self.stops = values[1:] if is_from_below else values[:-1]
             self._ticks = _spaced({place + 0.5: value for place, value in enumerate(values)})
             return np.arange(column.n_ranks)
-        self.stops, ticks = _round_stops(column, self._counts) or (_even_stops(column), None)
+        in_round_steps = _round_stops(column, self._counts)
+        self.stops, ticks = in_round_steps or (_even_stops(column, self._counts), None)
         edges = {edge: stop for edge, stop in enumerate(self.stops, 1) if stop in (ticks or [stop])}
         self._ticks = _spaced(edges)
         above = Condition(None, ">=" if is_from_below else ">", self.stops[0], levels=column.levels)
@@ -119,7 +128,7 @@ class ColumnPicture:
 
     def draw(self, figure: Figure, literal: Literal, holds: NDArray[np.bool_]) -> None:
         """The positive class goes up and the other down, each as shares of its own rows."""
-        ax = figure.add_axes((_LEFT, 0.2, 1 - _LEFT, 0.62))
+        ax = figure.add_axes((_LEFT, 0.22, 1 - _LEFT, 0.6))
         n_bins, names = self._n_bins, wording.class_names(self._classes)
         gaps = n_bins * np.array([1.03, 1.08])  # the edges of their bar
         self._shade(ax, literal, holds, gaps)
@@ -135,17 +144,16 @@ class ColumnPicture:
             heights = np.add.reduceat(shares[:-1], starts)
             _bars(ax, np.append(starts, n_bins), sign * heights, colour)
             _bars(ax, gaps, sign * shares[-1:], colour)
-            tallest = max(tallest, heights.max(), shares[-1])
+            tallest = max(tallest, *heights[: len(heights) - self._has_others], shares[-1])
             figures.append(holds[rows].mean())
 
-        longest = _CHARACTERS_ACROSS // max(1, len(self._ticks)) if not self.stops else 20
-        ticks = {place: shortened(text, longest) for place, text in self._ticks.items()}
-        ticks |= {gaps.mean(): "gap"} if (self._bins == n_bins).any() else {}
+        ticks = self._ticks | ({gaps.mean(): "gap"} if (self._bins == n_bins).any() else {})
         ax.set_xticks(list(ticks), map(for_plot, ticks.values()), size="small")
         labels = [for_plot(shortened(name, 10)) for name in names]
         ax.set_yticks([tallest / 2, -tallest / 2], labels)
         ax.set(xlim=(0, n_bins * (1 - _LEFT) / _WIDTH), ylim=(-1.05 * tallest, 1.05 * tallest))
         ax.tick_params(axis="y", length=0)
+        ax.tick_params(axis="x", length=2, pad=2)
         ax.spines[:].set_visible(False)
         condition = shortened(wording.found_literal(literal), 40)
         target = shortened(wording.positive_rows_in_words(self._classes), 40)
@@ -176,6 +184,10 @@ def _bars(ax: Axes, edges: NDArray, heights: NDArray, colour: str) -> None:
     ax.fill_between(sides, tops, step="post", color=colour, linewidth=0)
 
 
+def _highest(counts: NDArray, n: int) -> NDArray[np.intp]:
+    return np.sort(np.argsort(-counts, kind="stable")[:n])
+
+
 def _as_typed(value: Any) -> Any:
     return float(str(value)) if isinstance(value, np.floating) else plain(value)
 
@@ -202,14 +214,16 @@ def _round_stops(column: RankedColumn, counts: NDArray) -> tuple[list, list] | N
     return marks(_MOST_STOPS, [1, 5, 10]), marks(12, [1, 2, 5, 10])
 
 
-def _even_stops(column: RankedColumn) -> list[Any]:
-    """A round cut between every so many values, however far apart those are."""
-    ranks = np.unique(np.linspace(0, column.n_ranks - 1, _MOST_STOPS).astype(int)).tolist()
-    values = [column.values[rank] for rank in ranks]
+def _even_stops(column: RankedColumn, counts: NDArray) -> list[Any]:
+    """A round cut after every so many rows, however far apart their values are."""
+    # A very common value, such as 0, gets one bin and leaves the others to the rest.
+    usual = np.sort(counts)[:-1].sum() / _MOST_STOPS
+    below = np.minimum(counts, math.ceil(usual)).cumsum()
+    wanted = np.linspace(0, below[-1], _MOST_STOPS)
+    values = [column.values[rank] for rank in np.unique([0, 1, *below.searchsorted(wanted)])]
     if column.levels:
         return values[:-1]
-    first = short_cut(column.values[0], column.values[1])  # the lowest may be a very common 0
-    return list(dict.fromkeys(map(plain, [first, *map(short_cut, values[1:], values[2:])])))
+    return list(map(plain, map(short_cut, values, values[1:])))
 
 
 def _spaced(ticks: dict[Any, Any]) -> dict[Any, str]:

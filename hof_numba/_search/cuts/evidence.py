@@ -48,8 +48,8 @@ class Evidence:
         def is_supported(place: int) -> bool:
             column = rule.picks[place].chain.column
             own = [chain for chain in self.chains if chain.column is column]
-            price = _GAIN_OF_ONE_BY_LUCK + math.log(_n_different_conditions(own))
-            decided = self._counts_decided_by(rule, place)
+            decided = self._counts_decided_by(rule, place)  # in an XOR, two sets of rows
+            price = len(decided) * _GAIN_OF_ONE_BY_LUCK + math.log(_n_different_conditions(own))
             return sum(log_likelihood_gain(each) for each in decided if each.lift() > 1) > price
 
         required = set(range(rule.order)).difference(_free_places(rule))

@@ -92,7 +92,7 @@ class Planner:
     def _improve(self, member: Family, join: int, order: int) -> None:
         """Local search: add a condition to the best rule or replace one, and move all its cuts."""
         while (
-            order > self._orders.start
+            order > self._n_required + 1  # with one free condition, it would be the whole search
             and (best := self._incumbents.to_beat(order))
             and 0 <= order - best.order <= 1
         ):

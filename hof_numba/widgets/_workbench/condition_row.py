@@ -66,7 +66,7 @@ class ConditionRow(Controls):
     def show(self, literal: Literal) -> None:
         is_new, self._literal, term = literal != self._literal, literal, literal.atom
         with self._showing():
-            if (layout := (*ColumnPicture.layout(term), len(term.meant._values))) != self._layout:
+            if (layout := ColumnPicture.layout(term)) != self._layout:
                 self._picture, self._layout = (
                     ColumnPicture(self._draft.question.table, term),
                     layout,

@@ -84,7 +84,7 @@ class _Panel(Controls):
         self._m = self._on_change(menu(), lambda m: draft.set_family(CHECKLIST.member(m)))
         new_column = menu("Another column", self._columns)
         add = self._button("Add", lambda: draft.add_column(new_column.value))
-        dialects = [("standard", None), *((name, name) for name in dialect_names())]
+        dialects = [("standard", ""), *((name, name) for name in dialect_names())]
         self._dialect = self._on_change(menu("SQL", dialects), lambda _: None)
 
         self._mistake, self._counts, self._rival, self._news, self._locked, self._sql = (
@@ -177,7 +177,7 @@ class _Panel(Controls):
         self._best_cuts.disabled = not any(c._is_about_order for c in rule.conditions)
         self._look.disabled = any(look.rule == rule for look in draft.looks)
         self._locked.value = captions.on_the_locked_rows(draft)
-        dialect = self._dialect.value
+        dialect = self._dialect.value or None
         self._sql.value = self._outcome(lambda: captions.to_take_away(rule.to_sql(dialect)))
 
         if not draft.knows_its_rival:
