@@ -3,8 +3,8 @@
 To follow one call, read these in turn:
 
 1. `verbs` has `find_rules` and `frontier`. They check `options`, and `table` reads their input as
-   ranked `columns`. `restricting` narrows what those offer, in part to conditions that are `given`.
-   `solver` then takes the `question` from start to result.
+   ranked `columns`. `restricting` narrows what those offer, in part to conditions that are `given`,
+   and refuses `contradictions`. `solver` then takes the `question` from start to result.
 2. `objective` turns a score and its constraints into a staircase, which is all that kernels know.
 3. `planner` searches one order after another, with `strategy` and through `scheduler`.
 4. `incumbents` keeps the best rules that are reported.
@@ -12,5 +12,6 @@ To follow one call, read these in turn:
 6. `luck` bounds the winner's p-value. Like `evidence`, it counts the rows as `sampling` says.
 7. `features` makes a `Feature` of each winner, with the numbers that `short_cuts` chooses.
 
+`suggestions` has the searches that start from a rule on the workbench.
 `packing` packs the table for the kernels, which start at `_kernels/spans.py` and `span_search.py`.
 """

@@ -3,28 +3,26 @@
 import numbers
 import re
 import warnings
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 from pandas.api.types import is_list_like
 
 from ..._inputs import MISSING, check_integer, plain, suggestion
 from ..._logic import tokens
 from ..._logic.condition import Condition
-from ..._logic.family import AND, OR, XOR
 from ..._logic.family.formula import Gate, Literal
 from ..._logic.rule import Rule, as_rule
 from ..._logic.text import literal_text
 from ..._results.restrictions import HIGH, LOW, Restrictions
 from ..._results.scope import Scope
-from ..._spelling import option, setting
+from ..._spelling import option
 from ..._tables import kinds
-from ..._text import counted, joined, value_text, warn
+from ..._text import value_text, warn
+from . import contradictions
 from .columns import RankedColumn
 from .given import cut_only_at, fixed_column, given_literal, offering_only, rows_where
 from .table import RawTable
@@ -55,11 +53,11 @@ def restricted(
         tuple((table.name_of(place), given) for place, given in cuts.items()),
     )
     scope = replace(scope, restrictions=restrictions)
-    _check_suits_the_scope(scope)
-    _check_conditions_agree(table, required[: len(literals)], directions, scope)
-    table = replace(table, columns=columns, required=tuple(required))
-    _check_has_rules(table)
-    return table, scope
+    allowed = replace(table, columns=columns, required=tuple(required))
+    contradictions.check_the_scope(scope)
+    contradictions.check_against_directions(table, allowed, directions)
+    contradictions.check_rules_can_vary(allowed, scope)
+    return allowed, scope
 
 
 def _by_position(table: RawTable, name: str, given: Any) -> dict[int, Any]:
@@ -187,79 +185,3 @@ def _literals_of(rule: Rule, scope: Scope) -> list[Literal]:
                 "List its conditions one by one."
             )
     return literals
-
-
-def _check_suits_the_scope(scope: Scope) -> None:
-    restrictions, n_required = scope.restrictions, scope.restrictions.n_required
-    if n_required > (scope.max_order or n_required):
-        raise ValueError(
-            f"{option('require')} asks for {counted(n_required, 'condition')}, which count "
-            f"towards {setting('max_order', scope.max_order)}. Raise that."
-        )
-    if n_required and scope.top_k > 1 and scope.distinct == "columns":
-        raise ValueError(
-            f"{option('require')} puts the same columns in every rule, and "
-            f"{setting('distinct', 'columns')} forbids that. Leave out one of the two."
-        )
-    if restrictions.directions and XOR in scope.families:
-        raise ValueError(
-            f"{option('directions')} cannot go with XOR, in which a condition counts for a row or "
-            "against it as the others fall. Choose another family."
-        )
-    cut = dict(restrictions.cuts)
-    for name, way in restrictions.directions:
-        if name in cut and way not in _OPERATOR_FOR:
-            raise ValueError(
-                f"{option('directions')} allows only {name} = {value_text(way)}, so "
-                f"{option('cuts')} cannot name that column too."
-            )
-
-
-def _check_conditions_agree(
-    table: RawTable, fixed: Sequence[RankedColumn], directions: dict[int, Any], scope: Scope
-) -> None:
-    """With the directions, and with each other."""
-    by_position: dict[int, dict[str, NDArray]] = defaultdict(dict)
-    for column in fixed:
-        by_position[column.position][column.offer.given[0].written(literal_text)] = column.ranks > 0
-    for position, holds in by_position.items():
-        for text, is_true in holds.items() if position in directions else ():
-            if _goes_against(table, position, directions[position], is_true):
-                raise ValueError(
-                    f"{option('require')} has {text}, but {option('directions')} gives "
-                    f"{table.name_of(position)!r} as {directions[position]!r}."
-                )
-        bits = np.array(list(holds.values()))
-        settles = {AND.name: not bits.all(axis=0).any(), OR.name: bits.any(axis=0).all()}
-        if all(settles.get(family.name) for family in scope.families):
-            rows, word = ("No", "and") if scope.families[0] == AND else ("Every", "or")
-            fault = (
-                f"{rows} row has {joined(list(holds), word)}, so with that in "
-                f"{option('require')}, every {scope.title} gives one answer for all the rows."
-            )
-            if len(holds) > 1:
-                raise ValueError(fault)
-            warn(fault)  # it may only be rare, and absent from one fold
-
-
-def _goes_against(table: RawTable, position: int, way: Any, is_true: NDArray) -> bool:
-    """Whether a condition is false on a value that the direction puts above a true one."""
-    column = table.columns[position]
-    heights = column.ranks * (-1 if way == LOW else 1)
-    if not (column.is_ordered and way in _OPERATOR_FOR):
-        heights = _offering(table, column, None, way).ranks
-    true, false = (heights[side & (column.ranks != MISSING)] for side in (is_true, ~is_true))
-    return bool(len(true) and len(false) and true.min() <= false.max())
-
-
-def _check_has_rules(table: RawTable) -> None:
-    if table.has_rules:
-        return
-    for column in (column for column in table.required if not column.chains(table.weights)):
-        raise ValueError(
-            f"{option('require')} names {table.name_of(column.position)!r}, but each condition "
-            "that is allowed on it gives one answer for all the rows."
-        )
-    raise ValueError(
-        "X has no column to use: each is constant or an identifier, or has no allowed cut."
-    )

@@ -67,15 +67,12 @@ class ConditionRow(Controls):
         is_new, self._literal, term = literal != self._literal, literal, literal.atom
         with self._showing():
             if (layout := ColumnPicture.layout(term)) != self._layout:
-                self._picture, self._layout = (
-                    ColumnPicture(self._draft.question.table, term),
-                    layout,
-                )
+                self._picture = ColumnPicture(self._draft.question.table, term)
+                self._layout = layout
                 self._make_sliders(len(self._picture.edges_of(term)))
             self._show_menus(term)
-            for slider, edge in zip(
-                self._sliders.children, self._picture.edges_of(term), strict=False
-            ):
+            edges = self._picture.edges_of(term)
+            for slider, edge in zip(self._sliders.children, edges, strict=False):
                 slider.value = int(edge) - 1
         if is_new:
             table = self._draft.table
@@ -92,7 +89,9 @@ class ConditionRow(Controls):
         old, sliders = self._sliders.children, []
         for number in range(n_cuts if len(stops) > 1 else 0):
             slider = ipywidgets.IntSlider(max=len(stops) - 1, readout=False, layout=layout)
-            slider.add_class("hof-cut").add_class("hof-first-cut" if number == 0 else "hof-cut")
+            slider.add_class("hof-cut")
+            if number == 0:
+                slider.add_class("hof-first-cut")
             sliders.append(self._on_change(slider, partial(self._drag, number)))
         self._sliders.children = sliders
         for slider in old:
@@ -121,9 +120,8 @@ class ConditionRow(Controls):
         self._menus.children = menus
 
     def _set(self, condition: Condition, is_a_drag: bool = False) -> None:
-        self._draft.set_literal(
-            self._place, self._literal._replace(atom=Term(condition)), is_a_drag
-        )
+        literal = self._literal._replace(atom=Term(condition))
+        self._draft.set_literal(self._place, literal, is_a_drag)
 
     def _set_column(self, position: int) -> None:
         self._draft.set_literal(self._place, self._draft.best_on_column(position))
