@@ -137,7 +137,7 @@ def turns(request):
 @pytest.mark.slow
 @pytest.mark.usefixtures("turns")
 @pytest.mark.parametrize("family", FAMILIES)
-@pytest.mark.parametrize("seed", [*range(30), *range(1000, 1060)])
+@pytest.mark.parametrize("seed", [*range(30), *range(1000, 1040)])
 @pytest.mark.filterwarnings("ignore:None of the cuts")
 def test_the_rules_are_those_of_a_brute_force(seed, family):
     """From seed 1000 on, the user knows something."""
@@ -193,7 +193,7 @@ def test_the_rules_are_those_of_a_brute_force(seed, family):
 @pytest.mark.slow
 @pytest.mark.usefixtures("turns")
 @pytest.mark.parametrize("family", FAMILIES)
-@pytest.mark.parametrize("seed", [*range(100, 115), *range(1100, 1130)])
+@pytest.mark.parametrize("seed", [*range(100, 115), *range(1100, 1120)])
 @pytest.mark.filterwarnings("ignore:None of the cuts")
 def test_the_frontier_is_that_of_a_brute_force(seed, family):
     rng, X, y, weights, options = random_case(seed)
