@@ -44,6 +44,12 @@ def joined(items: Sequence[str], word: str = "and") -> str:
     return f" {word} ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
 
 
+def first_few(items: Sequence[str], most: int, word: str = "and") -> str:
+    """`a, b and 5 more`."""
+    more = [f"{len(items) - most:,} more"] * (len(items) > most)
+    return joined([*items[:most], *more], word)
+
+
 def amount(weight: float) -> str:
     """A number of rows, or their weight."""
     return f"{weight:,}" if isinstance(weight, int) else f"{weight:,.6g}"

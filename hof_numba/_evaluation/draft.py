@@ -61,7 +61,7 @@ class Draft:
 
     @property
     def counts(self) -> Confusion:
-        return self.table.counts(self.rule._formula)
+        return self.table.counts(self.rule)
 
     @property
     def can_undo(self) -> bool:
@@ -160,14 +160,14 @@ class Draft:
             self._step(rival.best._gate)
 
     def look(self) -> None:
-        self.looks.append(Look(self.rule, self.table.report_on_the_locked(self.rule._formula)))
+        self.looks.append(Look(self.rule, self.table.report_on_the_locked(self.rule)))
 
     def _step(self, gate: Gate, name: Any = None) -> None:
         """A step of the same name as the last takes its place in the history."""
         _check_length(gate)
         if gate.parts:
             gate = _as_a_gate(_as_a_rule(gate)._formula, gate.family)
-        self.table.flagged(_as_a_rule(gate)._formula)  # refuses what a column cannot answer
+        self.table.flagged(_as_a_rule(gate))  # refuses what a column cannot answer
         if gate != self.gate:
             goes_on = name is not None and name == self._last_step
             self._history[len(self._history) - goes_on :] = [gate]

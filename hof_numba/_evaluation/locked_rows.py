@@ -9,6 +9,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from .._logic.family.formula import Formula, Literal, with_atoms
+from .._logic.rule import Rule
 from .._logic.terms import Term
 from .._results.confusion import Confusion
 from .._results.report import LabelledRows
@@ -41,19 +42,18 @@ class PartlyLockedTable:
     def fitted_term(self, term: Term) -> Term:
         return typed_term(self._table, term.condition)
 
-    def flagged(self, formula: Formula) -> NDArray[np.bool_]:
-        """Of all the rows. The formula must be fitted."""
-        terms = list(dict.fromkeys(literal.atom for literal in formula.literals()))
-        bits = np.array([self._answers(Literal(term)) for term in terms], bool)
-        return with_atoms(formula, terms.index).evaluate(bits.reshape(-1, len(self.is_locked)).T)
+    def flagged(self, rule: Rule) -> NDArray[np.bool_]:
+        """Of all the rows. The rule must be fitted."""
+        bits = np.array([self._answers(Literal(term)) for term in rule._terms], bool)
+        return rule._value(bits.reshape(-1, len(self.is_locked)).T)
 
-    def counts(self, formula: Formula) -> Confusion:
+    def counts(self, rule: Rule) -> Confusion:
         """On the open rows."""
         weights = self._table.weights
-        return Confusion.of(self.flagged(formula), weights > 0, abs(weights) * ~self.is_locked)
+        return Confusion.of(self.flagged(rule), weights > 0, abs(weights) * ~self.is_locked)
 
-    def report_on_the_locked(self, formula: Formula) -> pd.DataFrame:
+    def report_on_the_locked(self, rule: Rule) -> pd.DataFrame:
         table, rows = self._table, np.flatnonzero(self.is_locked)
         groups = table.sampling.take(rows).groups
         labelled = LabelledRows(table.weights[rows] > 0, np.ones(len(rows)), False, groups)
-        return labelled.report(self.flagged(formula)[rows], self.question.metric)
+        return labelled.report(self.flagged(rule)[rows], self.question.metric)

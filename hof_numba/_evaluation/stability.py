@@ -47,15 +47,12 @@ def resample(
 
     ignores_sign = winner.family == XOR.name and winner.order > 1  # two negations cancel
     is_like = cache(partial(_is_like, question.table.frame, ignores_sign))
-    fixed = question.scope.restrictions.conditions
-    firmness = [
-        Firmness(
-            literal,
-            *_usage([[c for c in rule if is_like(c, own)] for rule in rules]),
-            literal_text(literal) in fixed,
-        )
-        for literal, own in zip(winner._literals, winner.conditions, strict=True)
-    ]
+    restrictions, firmness = question.scope.restrictions, []
+    for literal, own in zip(winner._literals, winner.conditions, strict=True):
+        usage = _usage([[c for c in rule if is_like(c, own)] for rule in rules])
+        is_fixed = literal_text(literal) in restrictions.conditions
+        is_required = is_fixed or literal.atom.name in restrictions.columns
+        firmness.append(Firmness(literal, *usage, is_required, is_fixed))
     return Resampled(by_column, firmness, len(rules), n_done, len(resamples))
 
 

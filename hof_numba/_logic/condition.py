@@ -21,8 +21,8 @@ from .._text import value_text
 from .family import AND, OR, XOR
 
 _COMPARISONS = {">": operator.gt, ">=": operator.ge, "<": operator.lt, "<=": operator.le}
-_ABOUT_MISSING = "is missing", "is not missing"
-OPERATORS = (*_COMPARISONS, "in range", "=", "!=", "in", "not in", *_ABOUT_MISSING)
+ABOUT_MISSING = "is missing", "is not missing"
+OPERATORS = (*_COMPARISONS, "in range", "=", "!=", "in", "not in", *ABOUT_MISSING)
 _NEGATIONS = {">": "<=", ">=": "<", "=": "!=", "in": "not in", "is missing": "is not missing"}
 _NEGATIONS |= {second: first for first, second in _NEGATIONS.items()}
 
@@ -95,7 +95,7 @@ class Condition(Combinable):
 
     def __post_init__(self) -> None:
         check_choice("operator", self.operator, OPERATORS)
-        if self.operator in _ABOUT_MISSING:
+        if self.operator in ABOUT_MISSING:
             needed, is_valid = "no value", self.value is None
         elif self.operator in ("in", "not in"):
             needed, is_valid = "a tuple of values", isinstance(self.value, tuple)
@@ -145,7 +145,7 @@ class Condition(Combinable):
 
     def _evaluate_on(self, values: pd.Series) -> NDArray[np.bool_]:
         is_missing = values.isna().to_numpy(bool)
-        if self.operator in _ABOUT_MISSING:
+        if self.operator in ABOUT_MISSING:
             return is_missing == (self.operator == "is missing")
         answers = np.full(len(values), bool(self.if_missing))
         try:
@@ -220,11 +220,11 @@ class Condition(Combinable):
     @property
     def _is_true_on_gaps(self) -> bool:
         """Whether a missing value makes a comparison true."""
-        return bool(self.if_missing) and self.operator not in _ABOUT_MISSING
+        return bool(self.if_missing) and self.operator not in ABOUT_MISSING
 
     def _negation(self) -> "Condition | None":
         """What is true just where this is false, on gaps too. A range has no such condition."""
-        if self.operator in _ABOUT_MISSING:
+        if self.operator in ABOUT_MISSING:
             return replace(self, operator=_NEGATIONS[self.operator])
         if self.levels and self._is_about_order:
             levels = tuple(self._true_levels())

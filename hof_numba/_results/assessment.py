@@ -44,6 +44,7 @@ class Firmness(NamedTuple):
     share: float
     low: Any
     high: Any
+    is_required: bool  # whether it or its column was
     is_fixed: bool  # whether it was required as it is, so that no resample had a choice
 
 

@@ -1,16 +1,16 @@
 """What a user knew before a search, and so which rules it allowed."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import starmap
 from typing import Any
 
 from .._logic.stored_fields import Fields
 from .._logic.stored_values import decode, encode
-from .._text import counted, joined, value_text
+from .._text import counted, first_few, value_text
 
 HIGH, LOW = "high", "low"
-_MOST_NAMED = 12  # in one list of a sentence
+_some = partial(first_few, most=12)  # of the items in one sentence
 
 
 @dataclass(frozen=True)
@@ -64,13 +64,8 @@ def _direction_in_words(name: str, way: Any) -> str:
 
 def _cuts_in_words(given: int | tuple) -> str:
     if isinstance(given, tuple):
-        return _some(list(map(value_text, given)), "or")
+        return _some(list(map(value_text, given)), word="or")
     return counted(given, "quantile")
-
-
-def _some(items: Sequence[str], word: str = "and") -> str:
-    more = [f"{len(items) - _MOST_NAMED:,} more"] * (len(items) > _MOST_NAMED)
-    return joined([*items[:_MOST_NAMED], *more], word)
 
 
 def _texts(stored: Any) -> tuple[str, ...]:

@@ -9,7 +9,7 @@ from .._logic.family.formula import Formula
 from .._results.assessment import FIRM, Assessment, Firmness
 from .._results.scope import LUCK
 from .._spelling import is_for_the_command, option, setting
-from .._text import counted, joined, value_text
+from .._text import counted, first_few, joined, value_text
 from . import wording
 from .account import OVER_THE_SEARCH, p_in_words, provisos_to_p
 from .sentences import literal_in_a_sentence
@@ -81,9 +81,8 @@ def _searched(assessment: Assessment) -> str:
 def _cautions(assessment: Assessment) -> Iterator[str]:
     cautions = assessment._checks.cautions
     if leaks := cautions.leaks:
-        names = [repr(name) for name in leaks[:_MOST_NAMED]]
-        names += [f"{len(leaks) - _MOST_NAMED:,} more"] * (len(leaks) > _MOST_NAMED)
-        which = f"Column {names[0]}" if len(leaks) == 1 else f"Each of columns {joined(names)}"
+        names = first_few(list(map(repr, leaks)), _MOST_NAMED)
+        which = f"Column {names}" if len(leaks) == 1 else f"Each of columns {names}"
         yield f"{which} predicts all but perfectly by itself, which is likely a leak."
         remedy = "list it in --ignore" if is_for_the_command() else "drop it"
         yield f"If it follows from the outcome, or is known only afterwards, {remedy}."
@@ -139,11 +138,9 @@ def _firmness(assessment: Assessment) -> Iterator[str]:
     if not (n_done := checks.resampled.n_with_a_rule):
         return
     rivals = dict(checks.rivals.without)
-    required_columns = assessment.result._scope.restrictions.columns
     for firmness, column in zip(checks.resampled.conditions, best.columns, strict=True):
-        is_required = firmness.is_fixed or firmness.literal.atom.name in required_columns
-        yield _how_firm(firmness, is_required, n_done)
-        if (is_required or firmness.share < FIRM) and (rival := rivals.pop(column, None)):
+        yield _how_firm(firmness, n_done)
+        if (firmness.is_required or firmness.share < FIRM) and (rival := rivals.pop(column, None)):
             score = best._measurement.metric.text(rival.score)
             found = "" if rival.exact else " found in time"
             yield (
@@ -152,12 +149,12 @@ def _firmness(assessment: Assessment) -> Iterator[str]:
             )
 
 
-def _how_firm(firmness: Firmness, is_required: bool, n_resamples: int) -> str:
+def _how_firm(firmness: Firmness, n_resamples: int) -> str:
     condition = _in_words(firmness.literal)
     if firmness.is_fixed:
         return f"Required: {condition}."
     how_often = f"in {firmness.share:.0%} of {counted(n_resamples, 'resample')}{_cuts(firmness)}"
-    if is_required:
+    if firmness.is_required:
         return f"Of a required column: {condition}, which pointed this way {how_often}."
     return f"{'Firm' if firmness.share >= FIRM else 'Not firm'}: {condition}, chosen {how_often}."
 

@@ -112,12 +112,11 @@ def _draw_scores(ax: Axes, assessment: Assessment) -> None:
 def _draw_firmness(ax: Axes, assessment: Assessment) -> None:
     resampled, labels = assessment._checks.resampled, []
     colour = colour_of(assessment.result.best._gate.family)
-    required_columns = assessment.result._scope.restrictions.columns
     for row, each in enumerate(resampled.conditions):
         term = each.literal.atom
         condition = shortened(term.condition._in_symbols(shortened(term.name, 22)), 40)
         condition = "NOT " * each.literal.is_negated + condition
-        if each.is_fixed or term.name in required_columns:
+        if each.is_required:
             condition += " (required)" if each.is_fixed else " (required column)"
         cuts = "" if each.is_fixed else cuts_in_words(each)
         labels.append(for_plot(f"{condition}\n{cuts}" if 0 < len(cuts) <= 40 else condition))

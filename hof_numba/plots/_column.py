@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 from .._frames import EXACT_AS_FLOATS
 from .._inputs import MISSING, plain
 from .._logic.answers import columns_as_read
-from .._logic.condition import Condition
+from .._logic.condition import ABOUT_MISSING, Condition
 from .._logic.family.formula import Literal
 from .._logic.terms import Term
 from .._search.cuts.columns import RankedColumn
@@ -66,9 +66,9 @@ class ColumnPicture:
     @property
     def operators(self) -> list[str]:
         """Those that make sense for the column."""
-        column, about_gaps = self.column, ["is missing", "is not missing"]
+        column = self.column
         about_order = [">", ">=", "<", "<="] * column.is_ordered
-        return [*about_order, "=", "!=", *about_gaps * (column.n_filled < len(column.ranks))]
+        return [*about_order, "=", "!=", *ABOUT_MISSING * (column.n_filled < len(column.ranks))]
 
     def commonest(self, n: int) -> list[Any]:
         """The column's n commonest values, in their own order."""

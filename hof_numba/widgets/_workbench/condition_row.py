@@ -11,8 +11,9 @@ from numpy.typing import NDArray
 from ..._evaluation.draft import Draft
 from ..._logic import tokens
 from ..._logic.advice import PLAIN_NUMBERS
-from ..._logic.condition import Condition
+from ..._logic.condition import ABOUT_MISSING, Condition
 from ..._logic.family.formula import Literal
+from ..._logic.rule import Rule
 from ..._logic.terms import Term
 from ..._text import for_html, value_text
 from ...plots._column import SIZE, ColumnPicture
@@ -22,7 +23,6 @@ from .controls import Act, Controls, menu, set_menu
 
 _MOST_VALUES = 200  # in a menu; any other can be typed
 _SETS = ("in", "not in")
-_ABOUT_GAPS = ["is missing", "is not missing"]
 # The picture lies just above its slider, and a drag or a click in it must reach that slider.
 STYLE = """<style>
 .hof-cut, .hof-cut .slider-container {margin: 0; padding: 0; overflow: visible}
@@ -76,9 +76,10 @@ class ConditionRow(Controls):
                 slider.value = int(edge) - 1
         if is_new:
             table = self._draft.table
+            holds = table.flagged(Rule(literal))[~table.is_locked]
             with our_style():
                 figure = blank_figure(SIZE)
-                self._picture.draw(figure, literal, table.flagged(literal)[~table.is_locked])
+                self._picture.draw(figure, literal, holds)
                 self.pixels = pixels_of(figure)
             self._image.value = as_png(self.pixels)
 
@@ -129,7 +130,9 @@ class ConditionRow(Controls):
     def _set_operator(self, operator: str) -> None:
         condition, stops = self._literal.atom.condition, self._picture.stops
         usual = stops[len(stops) // 2 :][:1] or self._picture.commonest(1)
-        value = None if operator in _ABOUT_GAPS else next(iter([*condition._values, *usual]), None)
+        value = (
+            None if operator in ABOUT_MISSING else next(iter([*condition._values, *usual]), None)
+        )
         self._set(replace(condition, operator=operator, value=value))
 
     def _set_value(self, number: int, value: Any, is_a_drag: bool = False) -> None:

@@ -48,13 +48,7 @@ class Workbench(WidgetWithAStill):
         return self._draft.table.is_locked.copy()
 
     def _snapshot(self) -> tuple[bytes, str]:
-        draft = self._draft
-        words = [
-            captions.lines(wording.in_html(draft.rule._formula)),
-            captions.how_it_does(draft),
-            captions.against_its_rival(draft),
-            captions.on_the_locked_rows(draft),
-        ]
+        words = [captions.lines(wording.in_html(self.rule._formula)), *self._panel.figures]
         return as_png(np.vstack(self._panel.pictures or [_BLANK])), "\n".join(words)
 
 
@@ -115,6 +109,11 @@ class _Panel(Controls):
     @property
     def pictures(self) -> list[NDArray[np.uint8]]:
         return [each.pixels for each in self._rows[: len(self._draft.literals)]]
+
+    @property
+    def figures(self) -> list[str]:
+        """What is said of the rule, in HTML."""
+        return [each.value for each in (self._counts, self._rival, self._locked)]
 
     def _take_step(self, step: Callable[[], str | None]) -> None:
         self._news.value = self._outcome(lambda: captions.lines(step() or ""))
