@@ -128,7 +128,7 @@ class ColumnPicture:
 
     def draw(self, figure: Figure, literal: Literal, holds: NDArray[np.bool_]) -> None:
         """The positive class goes up and the other down, each as shares of its own rows."""
-        ax = figure.add_axes((_LEFT, 0.22, 1 - _LEFT, 0.6))
+        ax = figure.add_axes((_LEFT, 0.25, 1 - _LEFT, 0.57))
         n_bins, names = self._n_bins, wording.class_names(self._classes)
         gaps = n_bins * np.array([1.03, 1.08])  # the edges of their bar
         self._shade(ax, literal, holds, gaps)
