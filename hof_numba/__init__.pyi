@@ -16,6 +16,7 @@ from ._logic.rule import Rule as Rule
 from ._models.estimators import HighOrderClassifier as HighOrderClassifier
 from ._models.estimators import HighOrderRegressor as HighOrderRegressor
 from ._models.rule_classifier import RuleClassifier as RuleClassifier
+from ._models.rule_regressor import RuleRegressor as RuleRegressor
 from ._models.transformer import HighOrderFeatures as HighOrderFeatures
 from ._reading.table import read_table as read_table
 from ._results.assessment import Assessment as Assessment

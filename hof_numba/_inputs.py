@@ -4,6 +4,7 @@ import difflib
 import numbers
 import traceback
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
+from decimal import Decimal
 from typing import Any
 
 import numpy as np
@@ -39,10 +40,10 @@ def suggestion(word: Any, known: Collection[Any]) -> str:
     return f"Choose from {listed(known, most=20)}."
 
 
-def check_choice(name: str, value: Any, choices: Collection[str]) -> None:
+def check_choice(name: str, value: Any, choices: Collection[str], start: str = "") -> None:
     if not isinstance(value, str) or value not in choices:
         known = listed(choices, most=40)
-        raise ValueError(f"{option(name)} must be one of {known}, not {value!r}.")
+        raise ValueError(f"{start}{option(name)} must be one of {known}, not {value!r}.")
 
 
 def check_integer(name: str, value: Any, least: int) -> int:
@@ -232,7 +233,7 @@ def places_among(values: pd.Series, categories: Sequence[Any]) -> NDArray[np.int
 
 def looks_like_a_quantity(labels: Sequence[Any]) -> bool:
     """Whether distinct labels are amounts, such as prices, and not the names of classes."""
-    if len(labels) <= 2 or not all(isinstance(label, numbers.Real) for label in labels):
+    if len(labels) <= 2 or not all(isinstance(label, numbers.Real | Decimal) for label in labels):
         return False
     return len(labels) > 20 or any(label % 1 for label in labels)
 

@@ -2,6 +2,7 @@
 
 import html
 import inspect
+import math
 import re
 import textwrap
 import warnings
@@ -53,6 +54,16 @@ def first_few(items: Sequence[str], most: int, word: str = "and") -> str:
 def amount(weight: float) -> str:
     """A number of rows, or their weight."""
     return f"{weight:,}" if isinstance(weight, int) else f"{weight:,.6g}"
+
+
+def number(value: float, beside: float = 0.0) -> str:
+    """A mean or a sum, to four digits or more: enough for two of its gap to the number `beside`."""
+    sizes = abs(value) / 1000, abs(value - beside) / 10
+    if not (math.isfinite(value) and 1e-5 <= abs(value) < 1e15):
+        return f"{value + 0:.4g}"
+    last_place = math.floor(math.log10(min(size for size in sizes if size > 1e-13 * abs(value))))
+    text = f"{value:,.{max(0, -last_place)}f}"
+    return text.rstrip("0").rstrip(".") if "." in text else text
 
 
 def value_text(value: Any) -> str:

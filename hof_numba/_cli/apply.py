@@ -17,9 +17,10 @@ from .._evaluation.applying import labelled_by, outcome_of
 from .._files import check_writable, is_same_file, write_files
 from .._logic.rule import Rule
 from .._logic.stored_rule import RULE_FORMAT
+from .._packing.quantity import Quantity
 from .._packing.target import Classes
 from .._reading.layout import Grid
-from .._reading.new_rows import NewRows, classes_in
+from .._reading.new_rows import NewRows, target_in
 from .._reading.options import ReadingOptions
 from .._reading.table import find_column, read_grid
 from .._results.feature import Feature
@@ -47,11 +48,11 @@ def run(flags: Namespace) -> None:
         columns=[find_column(name, list(file.cells)) for name in flags.ignore]
     )
     rules = [each.rule if isinstance(each, Feature) else each for each in given]
-    classes = _classes(given[0], file, options, flags)
-    new = NewRows(file, options, list(shown), rules, classes, flags.sample_weight)
+    target = _target(given[0], file, options, flags)
+    new = NewRows(file, options, list(shown), rules, target, flags.sample_weight)
 
     flagged = list(map(new.flagged, rules))
-    added = labelled_by(flagged, new)
+    added = labelled_by(given[0], flagged, new)
     if taken := [name for name in added if name in shown]:
         raise ValueError(
             f"The file already has a column {taken[0]!r}. To replace it in the output, add "
@@ -62,7 +63,7 @@ def run(flags: Namespace) -> None:
         outcome_of(*each, new, flags.survey_weights)
         for each in zip(titles, given, flagged, strict=True)
     ]
-    report = apply_report(outcomes, classes, new.weights, flags.survey_weights)
+    report = apply_report(outcomes, target, new.weights, flags.survey_weights)
 
     text = _as_csv(shown.assign(**added), file.separator)
     if flags.out:
@@ -87,19 +88,17 @@ def _read_rules(path: Path) -> Sequence[Rule | Feature]:
     return SearchResult.from_dict(stored).features
 
 
-def _classes(
+def _target(
     first: Rule | Feature, file: Grid, options: ReadingOptions, flags: Namespace
-) -> Classes | None:
+) -> Classes | Quantity | None:
     if flags.positive is not None and (isinstance(first, Feature) or not flags.target):
         raise ValueError("--positive goes with --target, for a rule that has no class of its own.")
     if isinstance(first, Rule):
-        return classes_in(file, options, flags.target, flags.positive) if flags.target else None
-    classes = first._measurement.classes
-    return (
-        replace(classes, name=find_column(flags.target, list(file.cells)))
-        if flags.target
-        else classes
-    )
+        return target_in(file, options, flags.target, flags.positive) if flags.target else None
+    target = first._measurement.target
+    if flags.target:
+        return replace(target, name=find_column(flags.target, list(file.cells)))
+    return target
 
 
 def _as_csv(rows: pd.DataFrame, separator: str | None) -> str:

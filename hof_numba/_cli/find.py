@@ -12,6 +12,7 @@ from .._evaluation.new_rows import folds_of
 from .._files import check_writable, is_same_file, write_files
 from .._inputs import check_integer
 from .._logic.family import DEFAULT_NAMES, XOR
+from .._results.score import score_of
 from .._results.stored import FORMAT
 from .._search.cuts.options import scope_of
 from .._search.running import Running
@@ -31,6 +32,7 @@ def run(flags: Namespace) -> None:
     families = flags.family or usual
     # A bad flag is refused before a large file is read.
     scope_of(families, flags.max_order, "all")
+    metric = score_of(flags.score)
     Running(time_limit=flags.time_limit)
     if flags.folds:
         check_integer("folds", flags.folds, least=2)
@@ -40,7 +42,7 @@ def run(flags: Namespace) -> None:
         check_writable(flags.save)
         _check_holds_only_rules(flags.save)
 
-    table = labelled_table(flags, flags.groups)
+    table = labelled_table(flags, flags.groups, bool(metric.of_quantity) if metric else None)
     question, deadline = question_of(
         table.X,
         table.y,

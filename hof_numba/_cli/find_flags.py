@@ -7,7 +7,10 @@ from typing import Any
 from . import flags
 
 _FAMILIES = "and, or, xor, or at_least for a checklist (default: try the first three)"
-_SCORES = "accuracy, balanced_accuracy (default), f1, mcc, precision, recall or specificity"
+_SCORES = (
+    "accuracy, balanced_accuracy (default), f1, mcc, precision, recall or specificity. For a "
+    "quantity: r2 (default), mean or total"
+)
 _PENALTY = "what a condition costs, or 'auto' to keep only those with evidence (default)"
 _REQUIRE = 'conditions or columns that every rule must have, such as "age >= 65" glucose'
 _DIRECTIONS = "what may count towards the class: pulse=high pressure=low smoker=yes"
@@ -31,7 +34,7 @@ def _add_find(commands: Any) -> None:
     command = flags.new_command(commands, "find", summary)
     command.set_defaults(run=_find)
     flags.add_file(command)
-    add = flags.add_columns(command).add_argument
+    add = flags.add_columns(command, "; for a quantity, high or low").add_argument
     add("--survey-weights", **_SURVEY_WEIGHTS)
     add(
         "--groups", metavar="COLUMN", help="rows that share its value, such as an ID, stay together"
@@ -39,7 +42,7 @@ def _add_find(commands: Any) -> None:
 
     add = command.add_argument_group("the rule").add_argument
     add("--family", type=_as_python_name, help=_FAMILIES, **flags.SEVERAL)
-    add("--score", type=_as_python_name, default="balanced_accuracy", help=_SCORES)
+    add("--score", type=_as_python_name, help=_SCORES)
     add(
         "--max-order",
         type=flags.or_none(int),
@@ -92,8 +95,8 @@ def _add_apply(commands: Any) -> None:
     # With --rule there is one path, which argparse takes for the first. `_apply` sorts that out.
     stored.required = flags.add_file(command).required = False
     add("--rule", metavar="TEXT", help='such as "age > 60 AND (smoker = yes OR bmi >= 30)"')
-    add("--target", metavar="COLUMN", help="the true labels, to count the rule against")
-    add("--positive", metavar="LABEL", help="the class that a typed rule flags")
+    add("--target", metavar="COLUMN", help="the true labels or values, to count the rule against")
+    add("--positive", metavar="LABEL", help="the class that a typed rule flags, or high or low")
     add("--out", type=Path, metavar="CSV", help="where to write the rows (default: print them)")
     add("--ignore", metavar="COLUMN", help="columns to leave out", **flags.SEVERAL)
     add("--sample-weight", "--weights", metavar="COLUMN", help="row weights, for the report")

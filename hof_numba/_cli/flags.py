@@ -17,12 +17,12 @@ def add_file(command: Any) -> Any:
     )
 
 
-def add_columns(command: Any) -> Any:
+def add_columns(command: Any, or_else: str = "") -> Any:
     """Add the flags on what to predict, and from what. Return their group, to add more to."""
     command.add_argument("--target", required=True, metavar="COLUMN", help="the column to predict")
     group = command.add_argument_group("columns")
     add = group.add_argument
-    add("--positive", metavar="LABEL", help="the class to predict against all the others")
+    add("--positive", metavar="LABEL", help=f"the class to predict against all the others{or_else}")
     add("--ignore", metavar="COLUMN", help="columns to leave out", **SEVERAL)
     add("--nominal", metavar="COLUMN", help="columns whose numbers are only codes", **SEVERAL)
     add("--sample-weight", "--weights", metavar="COLUMN", help="the column of row weights")
@@ -71,12 +71,14 @@ def reading_options(flags: Namespace) -> dict[str, Any]:
     return options | {"missing": flags.missing or MISSING}
 
 
-def labelled_table(flags: Namespace, groups: str | None = None) -> Any:
+def labelled_table(
+    flags: Namespace, groups: str | None = None, is_quantity: bool | None = False
+) -> Any:
     """The table that the flags of `add_file`, `add_columns` and `add_reading` describe."""
     from .._reading.labelled import read_labelled
 
     named = flags.file, flags.target, flags.positive, flags.sample_weight, groups
-    return read_labelled(*named, nominal=flags.nominal, **reading_options(flags))
+    return read_labelled(*named, is_quantity, nominal=flags.nominal, **reading_options(flags))
 
 
 def or_none(kind: type) -> Any:

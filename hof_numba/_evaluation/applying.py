@@ -10,9 +10,11 @@ from .._inputs import listed
 from .._logic.condition import Condition
 from .._logic.rule import Rule
 from .._logic.typed import FEWEST_ROWS
+from .._packing.quantity import Quantity
 from .._reading.new_rows import NewRows
 from .._results.feature import Feature
-from .._results.report import LabelledRows, positive_rows, weights_of, wilson
+from .._results.quantity_report import rows_to_count
+from .._results.report import wilson
 from .._spelling import setting
 from .._text import warn
 from .._words.reports.apply import ANY_RULE, PREDICTION, Applied
@@ -20,9 +22,15 @@ from .._words.reports.apply import ANY_RULE, PREDICTION, Applied
 _GREAT_CHANGE = 2  # times as many, or as few
 
 
-def labelled_by(flagged: Sequence[NDArray], new: NewRows) -> dict[str, NDArray]:
+def labelled_by(
+    first: Rule | Feature, flagged: Sequence[NDArray], new: NewRows
+) -> dict[str, NDArray]:
     """The columns to add to the file, from the rows that each rule flags."""
-    columns = {PREDICTION: np.where(flagged[0], *new.spellings_of_the_classes())}
+    if isinstance(first, Feature) and isinstance(new.target, Quantity):
+        outcomes = new.spellings_of_numbers(first._measurement.predictions(np.array([True, False])))
+    else:
+        outcomes = new.spellings_of_the_classes()
+    columns = {PREDICTION: np.where(flagged[0], *outcomes)}
     if len(flagged) > 1:
         columns |= {f"rule_{rank}": each.astype(int) for rank, each in enumerate(flagged, 1)}
         columns[ANY_RULE] = np.any(flagged, axis=0).astype(int)
@@ -46,23 +54,22 @@ def outcome_of(
 
 def _report(flagged: NDArray, new: NewRows, survey_weights: bool) -> pd.DataFrame | None:
     labels = new.labels
-    if new.classes is None or labels.empty:
+    if new.target is None or labels.empty:
         return None
     try:
-        is_positive = positive_rows(new.classes, labels, labels.to_frame())
+        rows = rows_to_count(new.target, labels, labels.to_frame(), new.weights, survey_weights)
     except ValueError as error:
         raise ValueError(
             f"Column {labels.name!r} does not suit the rule: {error} To label the rows without a "
             f"report, add {setting('ignore', labels.name)}."
         ) from None
-    weights = weights_of(new.weights, labels)
-    return LabelledRows(is_positive, weights, survey_weights).report(flagged[labels.index - 1])
+    return rows.report(flagged[labels.index - 1])
 
 
 def _warn_of_great_change(title: str, feature: Feature, flagged: NDArray, new: NewRows) -> None:
     """Warn if the flagged share has changed greatly, and by more than chance would change it."""
-    counts = feature._measurement.counts
-    shares = wilson(counts.coverage(), sum(counts)), wilson(flagged.mean(), len(flagged))
+    before, weight = feature._measurement.coverage, feature._measurement.weight
+    shares = wilson(before, weight), wilson(flagged.mean(), len(flagged))
     (less, _, less_at_most), (more, more_at_least, _) = sorted(map(tuple, shares))
     is_great = more >= _GREAT_CHANGE * less or 1 - less >= _GREAT_CHANGE * (1 - more)
     if is_great and less_at_most < more_at_least:
@@ -71,7 +78,7 @@ def _warn_of_great_change(title: str, feature: Feature, flagged: NDArray, new: N
             for term in feature.rule._terms
             if len(set(holds := new.answers(term)[: new.n_rows])) == 1
         ]
-        now, before = flagged.mean(), counts.coverage()
+        now = flagged.mean()
         warn(
             f"{title} flags {now:.1%} of these rows, but flagged {before:.1%} of the searched "
             f"ones.{''.join(stuck)} Check that its columns have the same units and values."

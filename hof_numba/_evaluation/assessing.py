@@ -7,15 +7,15 @@ from typing import Any
 
 from .._inputs import as_generator, check_integer, suggestion
 from .._results.assessment import Assessment, Checks
-from .._results.report import empty_report
 from .._runtime.clock import Deadline
 from .._runtime.interrupt import interruptible
 from .._search.cuts.question import Question
 from .._search.cuts.verbs import find_rules, read_question, rules_for
 from .._text import counted
 from .cautions import cautions_about
-from .new_rows import folds_of, hold_out
+from .new_rows import empty_report, folds_of, hold_out
 from .repeats import Resample, Shuffle, seeds
+from .searching_again import can_be_shuffled
 from .shuffling import needs_shuffles, weigh_luck
 from .stability import find_rivals, resample, table_of
 
@@ -46,7 +46,7 @@ def assess(
     X : DataFrame or array
         A raw table: numbers, dates, text, categories and bools, with or without gaps.
     y : Series or array
-        One label for each row: two values of any type, or more with `positive`.
+        One label for each row: two values of any type, or more with `positive`. Or a quantity.
     family : {"and", "or", "xor", "at_least"} or a list of them, default "and"
         As in `find_rules`. Each fold, shuffle and resample chooses from a list anew.
     groups : Series or array, optional
@@ -110,9 +110,8 @@ def assess(
     if n_splits > (most := folds_of(question.table).most):
         has = counted(most, "row" if groups is None else "group")
         remedy = f"Pass n_splits={most}." if most > 1 else "No rule for it can be tested."
-        raise ValueError(
-            f"The rarer class has only {has}, too few for n_splits={n_splits}. {remedy}"
-        )
+        whose = "The table" if question.table.is_of_a_quantity else "The rarer class"
+        raise ValueError(f"{whose} has only {has}, too few for n_splits={n_splits}. {remedy}")
     return assessment_of(question, plan, deadline)
 
 
@@ -144,6 +143,7 @@ def assessment_of(question: Question, plan: Plan, deadline: Deadline) -> Assessm
     """Each check may use a share of the time that is left, and the most telling come first."""
     table, rng = question.table, as_generator(plan.random_state)
     shuffles = list(map(Shuffle, seeds(plan.n_permutations, rng)))
+    shuffles *= can_be_shuffled(table)
     resamples = list(map(Resample, seeds(plan.n_resamples, rng)))
     folds = []
     if plan.n_splits:
@@ -163,7 +163,7 @@ def assessment_of(question: Question, plan: Plan, deadline: Deadline) -> Assessm
     )
     return Assessment(
         result=result,
-        held_out=empty_report() if held_out.report is None else held_out.report,
+        held_out=empty_report(table) if held_out.report is None else held_out.report,
         p_value=luck.p_value,
         stability=resampled.by_column,
         rivals=table_of(rivals),

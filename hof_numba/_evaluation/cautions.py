@@ -1,11 +1,13 @@
 """Signs that even held-out figures will flatter: a leak, or rows that belong together."""
 
 from collections.abc import Iterator
+from itertools import compress
 
 import numpy as np
 from numpy.typing import NDArray
 
 from .._inputs import MISSING
+from .._packing.quantity import QuantityTarget
 from .._results.assessment import Cautions
 from .._results.score import SCORES
 from .._search.cuts.columns import RankedColumn
@@ -13,25 +15,52 @@ from .._search.cuts.table import RawTable
 from .._tables.identifiers import names_repeated_subjects
 
 _LEAK = 0.93  # a column's MCC with the label
+_LEAK_IN_RANKS = 0.99  # its Spearman correlation with a quantity
 _FEWEST_OF_A_CLASS = 10  # rows; with fewer, a column may be perfect by luck
 _FEW_LEVELS = 10  # so few numbers may be mere codes
 
 
 def cautions_about(table: RawTable) -> Cautions:
     sampling = table.sampling
-    units = sampling.counts_of_units(table.weights > 0, table.weights)
-    has_enough = min(units.true_positive, units.true_negative) >= _FEWEST_OF_A_CLASS
-    leaks = [
-        table.name_of(column.position)
-        for column in table.columns.values()
-        if has_enough and _best_mcc(column, table.weights, sum(units)) >= _LEAK
-    ]
+    leaks = [table.name_of(column.position) for column in _leaks(table)]
     ids = [
         name
         for name, values in (table.frame.items() if sampling.groups is None else ())
         if isinstance(name, str) and names_repeated_subjects(name, values)
     ]
     return Cautions(leaks, ids)
+
+
+def _leaks(table: RawTable) -> list[RankedColumn]:
+    """The columns that predict all but perfectly by themselves."""
+    target, weights, columns = table.target, table.weights, table.columns.values()
+    n_units = table.sampling.unit_weights(weights).sum()
+    if isinstance(target, QuantityTarget):
+        heights = _heights(np.unique(target.values, return_inverse=True)[1], weights)
+        has_enough = n_units >= 2 * _FEWEST_OF_A_CLASS
+        fits = (_best_correlation(column, heights, weights, n_units) for column in columns)
+        return list(compress(columns, (fit >= _LEAK_IN_RANKS for fit in fits))) * bool(has_enough)
+    units = table.sampling.counts_of_units(weights > 0, weights)
+    has_enough = min(units.true_positive, units.true_negative) >= _FEWEST_OF_A_CLASS
+    return [c for c in columns if has_enough and _best_mcc(c, weights, n_units) >= _LEAK]
+
+
+def _heights(places: NDArray, weights: NDArray) -> NDArray:
+    """For each row, the weight below the middle of its place. They have mean 0 and variance 1."""
+    tied = np.bincount(places, weights)
+    heights = (tied.cumsum() - tied / 2)[places] - tied.sum() / 2
+    return heights / (np.sqrt(np.average(heights**2, weights=weights)) or 1)
+
+
+def _best_correlation(
+    column: RankedColumn, heights: NDArray, weights: NDArray, n_units: float
+) -> float:
+    """Of a quantity's ranks with the column's, in its own order or in that of its categories."""
+    places = column.ranks.astype(np.intp) - MISSING
+    means = np.bincount(places, weights * heights) / np.bincount(places, weights).clip(min=1)
+    lined_up = (order.argsort()[places] for order in _orders(column, means, n_units))
+    fits = (np.average(heights * _heights(each, weights), weights=weights) for each in lined_up)
+    return max(map(abs, fits), default=0.0)
 
 
 def _best_mcc(column: RankedColumn, weights: NDArray, n_units: float) -> float:

@@ -1,15 +1,21 @@
 """What to expect of `find_rules` on new rows: cross-validation in which every choice is remade."""
 
+import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from .._packing.quantity import QuantityTarget
+from .._results import quantity_report, report
 from .._results.assessment import HeldOut
 from .._results.confusion import Confusion
+from .._results.measurement import Measurement
+from .._results.quantity_report import ValuedRows
 from .._results.report import LabelledRows
 from .._results.result import SearchResult
 from .._runtime.clock import Deadline
@@ -23,8 +29,22 @@ _FOLDS_OVERLAP = 1.15
 
 
 def folds_of(table: RawTable) -> Folds:
-    sampling = table.sampling
-    return Folds(table.weights > 0, abs(table.weights), not sampling.are_copies, sampling.groups)
+    sampling, classes = table.sampling, None if table.is_of_a_quantity else table.weights > 0
+    return Folds(classes, abs(table.weights), not sampling.are_copies, sampling.groups)
+
+
+def empty_report(table: RawTable) -> pd.DataFrame:
+    """The shape of the held-out report, where nothing was counted."""
+    figures = quantity_report.FIGURES if table.is_of_a_quantity else report.FIGURES
+    return pd.DataFrame(math.nan, [*figures, "score"], report.COLUMNS)
+
+
+class _Tested(NamedTuple):
+    """What the rules of one fold say of every row."""
+
+    weights: NDArray  # how much of each row was held out
+    ranks: NDArray  # the place of the first rule that flags it
+    best: Measurement
 
 
 def hold_out(
@@ -36,10 +56,10 @@ def hold_out(
 ) -> HeldOut:
     """`result` is what all the rows gave."""
     n_rules = len(result.features)
-    flag = partial(_flag_held_out_rows, question.as_one_of_many(), n_rules)
+    test = partial(_test_on_held_out_rows, question.as_one_of_many(), n_rules)
     with forecast_of("cross-validation", "the number of folds", deadline) as forecast:
-        done = repeat(flag, folds, question.running, forecast, "Folds")
-    n = Counter((ranks is not None, is_finished) for ranks, is_finished in done)
+        done = repeat(test, folds, question.running, forecast, "Folds")
+    n = Counter((tested is not None, is_finished) for tested, is_finished in done)
     without_figures = HeldOut(
         report=None,
         segments=None,
@@ -49,48 +69,73 @@ def hold_out(
         n_cut_short=n[True, False],
         n_without_a_rule=n[False, True],
     )
-    pairs = zip(folds, done, strict=True)
-    if not (tested := [(fold.test, ranks) for fold, (ranks, _) in pairs if ranks is not None]):
+    if not (tested := [each for each, _ in done if each is not None]):
         return without_figures
 
-    # A row counts once, and is flagged by the share of the repeats that flagged it.
-    table, times = question.table, sum(weights * 1.0 for weights, _ in tested)
-    added = [
-        sum(weights * (ranks == rank) * 1.0 for weights, ranks in tested) / np.maximum(times, 1)
-        for rank in range(n_rules)
-    ]
-    rows = LabelledRows(
-        table.weights > 0,
-        np.minimum(times, abs(table.weights)) * float(table.target.unit),
-        not table.sampling.are_copies,
-        table.sampling.groups,
+    table, times = question.table, sum(each.weights * 1.0 for each in tested)
+
+    def over_the_repeats(of_a_fold: Callable[[_Tested], NDArray]) -> NDArray:
+        """A row counts once, with the mean of what the repeats said of it."""
+        return sum(each.weights * 1.0 * of_a_fold(each) for each in tested) / np.maximum(times, 1)
+
+    added = [over_the_repeats(partial(_is_added_by, rank)) for rank in range(n_rules)]
+    weights = np.minimum(times, abs(table.weights)) * float(table.target.unit)
+    sampled = weights, not table.sampling.are_copies, table.sampling.groups
+    flagged, metric = result.best.rule.evaluate(table.frame), question.metric
+    rows: LabelledRows | ValuedRows
+    if isinstance(target := table.target, QuantityTarget):
+        rows = ValuedRows(target.values, *sampled)
+        squares = over_the_repeats(
+            lambda t: (target.values - t.best.predictions(t.ranks == 0)) ** 2
+        )
+        held_out, searched = rows.report(added[0]), rows.report(flagged)
+        held_out.loc["score"] = rows.score(metric, added[0], np.sqrt(squares))
+        searched.loc["score"] = rows.score(metric, flagged)
+    else:
+        rows = LabelledRows(table.weights > 0, *sampled)
+        held_out, searched = rows.report(added[0], metric), rows.report(flagged, metric)
+    return without_figures._replace(
+        report=_for_the_winner(held_out, searched["value"], _limits(held_out, question)),
+        segments=rows.added_by_rank(added) if question.scope.top_k > 1 else None,
     )
-    segments = rows.added_by_rank(added) if question.scope.top_k > 1 else None
-    searched = rows.report(result.best.rule.evaluate(table.frame), question.metric)["value"]
-    report = _for_the_winner(rows.report(added[0], question.metric), searched, question)
-    return without_figures._replace(report=report, segments=segments)
 
 
-def _for_the_winner(report: pd.DataFrame, searched: pd.Series, question: Question) -> pd.DataFrame:
-    """The report with wider intervals. The folds' rules are not the winner, and the further a
-    figure lies from the winner's on the searched rows, the less they tell of it."""
-    value, whole = report["value"], question.objective(question.table.weights)
-    gap = (searched - value).fillna(0)
-    limits = pd.DataFrame({"low": 0.0, "high": 1.0}, report.index)
-    limits.loc[list(Confusion._fields), "high"] = value[list(Confusion._fields)].sum()
+def _is_added_by(rank: int, tested: _Tested) -> NDArray[np.bool_]:
+    return tested.ranks == rank
+
+
+def _limits(held_out: pd.DataFrame, question: Question) -> pd.DataFrame:
+    """The lowest and the highest that each figure can be."""
+    limits = pd.DataFrame({"low": 0.0, "high": 1.0}, held_out.index)
+    if question.table.is_of_a_quantity:
+        limits.loc[limits.index != "coverage"] = -np.inf, np.inf
+        limits.loc["score", "high"] = 1 if question.metric.is_share else np.inf
+        return limits
+    whole, counts = question.objective(question.table.weights), list(Confusion._fields)
+    limits.loc[counts, "high"] = held_out.loc[counts, "value"].sum()
     limits.loc[["lift", "rows"], "high"] = np.inf
     limits.loc["score"] = whole.score([0, whole.positive], [whole.negative, 0])
-    low, high = (np.hypot(_FOLDS_OVERLAP * (report[end] - value), gap) for end in ("low", "high"))
-    return report.assign(
-        low=(value - low).clip(lower=np.fmin(limits["low"], report["low"])),
-        high=(value + high).clip(upper=np.fmax(limits["high"], report["high"])),
+    return limits
+
+
+def _for_the_winner(
+    held_out: pd.DataFrame, searched: pd.Series, limits: pd.DataFrame
+) -> pd.DataFrame:
+    """The report with wider intervals. The folds' rules are not the winner, and the further a
+    figure lies from the winner's on the searched rows, the less they tell of it."""
+    value = held_out["value"]
+    gap = (searched - value).fillna(0)
+    low, high = (np.hypot(_FOLDS_OVERLAP * (held_out[end] - value), gap) for end in ("low", "high"))
+    return held_out.assign(
+        low=(value - low).clip(lower=np.fmin(limits["low"], held_out["low"])),
+        high=(value + high).clip(upper=np.fmax(limits["high"], held_out["high"])),
     )
 
 
-def _flag_held_out_rows(
+def _test_on_held_out_rows(
     question: Question, n_rules: int, fold: Fold, deadline: Deadline
-) -> tuple[NDArray | None, bool]:
-    """For each row, the place of the first rule that flags it; and whether the search finished."""
+) -> tuple[_Tested | None, bool]:
+    """None if the fold has no rule; and whether its search finished."""
     table = question.table
     result, is_finished = search_again(question, training_rows(table, fold), deadline, n_rules)
     if result is None:
@@ -98,4 +143,4 @@ def _flag_held_out_rows(
     ranks = np.full(len(table.weights), n_rules, np.min_scalar_type(n_rules))
     for rank, feature in reversed(list(enumerate(result.features))):
         ranks[feature.rule.evaluate(table.frame)] = rank
-    return ranks, is_finished
+    return _Tested(fold.test, ranks, result.best._measurement), is_finished

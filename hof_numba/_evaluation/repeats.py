@@ -169,7 +169,10 @@ def _of_like_size(sizes: NDArray) -> list[NDArray]:
 
 
 class Resample(NamedTuple):
-    """One sample that is drawn from the rows with replacement, and has as many of each class."""
+    """One sample that is drawn from the rows with replacement, and has as many of each class.
+
+    For a quantity, every row counts as positive.
+    """
 
     seed: int
 
@@ -182,7 +185,7 @@ class Resample(NamedTuple):
     def among_copies(self, copies: NDArray[np.int64], is_positive: NDArray) -> NDArray[np.int64]:
         """How many copies of each row are drawn."""
         rng, drawn = np.random.default_rng(self.seed), np.empty_like(copies)
-        for rows in (is_positive, ~is_positive):
+        for rows in filter(np.any, (is_positive, ~is_positive)):
             drawn[rows] = rng.multinomial(copies[rows].sum(), copies[rows] / copies[rows].sum())
         return drawn
 

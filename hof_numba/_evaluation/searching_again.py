@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from .._packing.target import Target
+from .._packing.quantity import QuantityTarget
 from .._packing.weights import to_integers
 from .._results.result import CoveringResult
 from .._results.scope import NoRuleError
@@ -16,6 +16,8 @@ from .._search.cuts.solver import solve_for_rules
 from .._search.cuts.table import RawTable
 from .repeats import Fold, Resample, Shuffle
 
+_MOST_COPIES_TO_WRITE_OUT = 1_000_000
+
 
 def search_again(
     question: Question, table: RawTable, deadline: Deadline, top_k: int = 1
@@ -23,7 +25,7 @@ def search_again(
     """The result on another table, or None if that has no rule; and whether the search finished."""
     if deadline.has_passed():
         return None, False
-    if not table.has_rules or len(np.unique(table.target.is_positive)) < 2:
+    if not table.has_rules or not table.target.varies(table.weights):
         return None, True
     try:
         again = replace(question, table=table, scope=replace(question.scope, top_k=top_k))
@@ -39,6 +41,8 @@ def training_rows(table: RawTable, fold: Fold) -> RawTable:
 
 def shuffled(table: RawTable, shuffle: Shuffle) -> RawTable:
     """The table with labels that no longer have anything to do with its columns."""
+    if isinstance(table.target, QuantityTarget):
+        return _with_shuffled_values(table, table.target, shuffle)
     rows, sizes, labels = np.arange(len(table.weights)), abs(table.weights), table.weights > 0
     groups = table.sampling.groups
     if table.has_copies and groups is None:  # the copies of a row may get either label
@@ -53,6 +57,21 @@ def shuffled(table: RawTable, shuffle: Shuffle) -> RawTable:
         sizes, unit = to_integers(weights)
         table = replace(table, target=replace(table.target, unit=unit))
     return _part(table, rows, np.where(new_labels, sizes, -sizes))
+
+
+def can_be_shuffled(table: RawTable) -> bool:
+    """Each copy of a row gets a quantity's value of its own, so the copies are written out."""
+    is_written_out = table.is_of_a_quantity and table.has_copies and table.sampling.groups is None
+    return not is_written_out or int(table.weights.sum()) <= _MOST_COPIES_TO_WRITE_OUT
+
+
+def _with_shuffled_values(table: RawTable, target: QuantityTarget, shuffle: Shuffle) -> RawTable:
+    rows, weights, groups = np.arange(len(table.weights)), table.weights, table.sampling.groups
+    if table.has_copies and groups is None:
+        rows, weights = np.repeat(rows, weights), np.ones(weights.sum(), np.int64)
+    sources = shuffle.sources(weights) if groups is None else shuffle.by_group(groups)
+    target = QuantityTarget(target.quantity, target.values[rows[sources]], weights, target.unit)
+    return table.part(rows, target, table.sampling)
 
 
 def resampled(table: RawTable, resample: Resample) -> RawTable:
@@ -73,5 +92,5 @@ def _part(
 ) -> RawTable:
     """These rows with these signed weights, but for those of weight 0."""
     rows, weights = rows[weights != 0], weights[weights != 0]
-    target = Target(table.target.classes, weights, table.target.unit)
+    target = replace(table.target.take(rows), weights=weights, sample_weight=None)
     return table.part(rows, target, sampling or table.sampling.take(rows))

@@ -9,7 +9,6 @@ import numpy as np
 from .._results.assessment import Luck
 from .._results.result import CoveringResult
 from .._results.scope import LUCK
-from .._results.score import is_above
 from .._runtime.clock import Deadline
 from .._search.cuts.luck import luck_ceiling
 from .._search.cuts.question import Question
@@ -34,7 +33,7 @@ def weigh_luck(
     enough = max(_FEWEST_TO_STOP, math.ceil(LUCK * (1 + len(shuffles))))
 
     def n_as_good(winners: list) -> int:
-        return sum(not is_above(result._merit, merit) for _, merit in winners)
+        return sum(not result._beats(merit) for _, merit in winners)
 
     def is_over(winners: list) -> bool:
         return winners[-1] is None or n_as_good(winners) == enough

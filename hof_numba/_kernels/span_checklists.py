@@ -9,14 +9,14 @@ from typing import NamedTuple
 
 from .bitsets import VECTOR_WORDS, Integers, Words
 from .jit import helper, subroutine
-from .spans import POSSIBLE, SURE, Spans, SpanTable, copy_rows, weigh_both, work_to_weigh
+from .spans import POSSIBLE, SURE, Spans, SpanTable, copy_rows, size_of, weigh_both, work_to_weigh
 from .turn import Turn
 from .vectors import load, spread, store
 
 
 class Ticks(NamedTuple):
     ticked: Words  # see `_count_ticks`
-    settled: Integers  # the weights of the sure and possible rows of one class, then of the other
+    settled: Integers  # of the sure and the possible rows: their gains, losses and sizes
     picked: Integers  # the spans picked so far
 
 
@@ -60,6 +60,7 @@ def settle_all_but(
         _write_pivotal(out, ticked, kind, m)
         ticks.settled[kind] = weigh_both(table, ticked[m, kind], ticked[m, kind], 0)
         ticks.settled[2 + kind] = weigh_both(table, ticked[m, kind], ticked[m, kind], 1)
+        ticks.settled[4 + kind] = size_of(table, ticked[m, kind]) if table.total_size else 0
 
 
 @subroutine

@@ -6,6 +6,7 @@ from .bitsets import VECTOR_WORDS, Integers, Words
 from .jit import helper, subroutine
 from .span_checklists import Ticks, settle_all_but
 from .spans import (
+    AS_OR,
     AS_XOR,
     CHAIN,
     FIRST,
@@ -20,26 +21,29 @@ from .spans import (
     halve,
     join_vectors,
     load_rows,
+    room_of_quantity,
     room_within,
+    size_of,
+    sizes_of_join,
     store_rows,
     undecided_in_both,
     weigh_both,
     weigh_join,
     work_to_weigh,
 )
-from .staircase import Staircase, add_known, room
+from .staircase import Staircase, add_known, room, room_by_size
 from .turn import Turn
 
 # A hit is one row of integers. From CONDITIONS on, it has a chain and a number for each condition.
 # INVERTED says that one of an XOR's conditions is to be replaced by its opposite.
-TRUE, FALSE, INVERTED, CONDITIONS = range(4)
+TRUE, FALSE, SIZE, INVERTED, CONDITIONS = range(5)
 
 
 class Halves(NamedTuple):
     """The picked spans come first, and then two halves for each level below them."""
 
     spans: Spans
-    bounds: Integers  # for each span: the rule's least and most gain, and least and most loss
+    bounds: Integers  # for each span: the least and the most of the rule's gain, loss and size
     rule: Integers  # for each level, the places of the rule's spans
     halved: Integers  # for each level, which of the rule's spans is halved
     others: Words  # the join of all the rule's spans but the halved one
@@ -79,6 +83,8 @@ def halve_widest(
         bounds = halves.bounds[place]
         bounds[0], bounds[1] = weigh_join(table, others, spans.rows[place], 0)
         bounds[2], bounds[3] = weigh_join(table, others, spans.rows[place], 1)
+        if table.total_size:
+            bounds[4], bounds[5] = sizes_of_join(table, others, spans.rows[place])
         if ticks is not None:
             for i in range(len(bounds)):
                 bounds[i] += ticks.settled[i]
@@ -129,17 +135,29 @@ def _report(
     hits: Integers,
 ) -> None:
     gain, loss = weigh_both(table, rows, rows, 0), weigh_both(table, rows, rows, 1)
+    size = size_of(table, rows) if table.total_size else 0
+    size = table.total_size - size if table.join == AS_OR else size
     for inverted in range(1 + _can_invert(table, numbers, rule)):
         true, false = as_true_and_false(table, gain, loss)
-        if true + false >= staircase.least_flagged and room(staircase, true, false) >= 0:
-            add_known(staircase, true, false)
+        if _is_taken_in(staircase, true, false, size, table.total_size):
             hit = hits[turn.n_hits]
-            hit[TRUE], hit[FALSE], hit[INVERTED] = true, false, inverted
+            hit[TRUE], hit[FALSE], hit[SIZE], hit[INVERTED] = true, false, size, inverted
             for i in range(len(rule)):
                 hit[CONDITIONS + 2 * i] = numbers[rule[i], CHAIN]
                 hit[CONDITIONS + 2 * i + 1] = numbers[rule[i], FIRST]
             turn.n_hits += 1
-        gain, loss = table.totals[0] - gain, table.totals[1] - loss
+        gain, loss, size = table.totals[0] - gain, table.totals[1] - loss, table.total_size - size
+
+
+@helper
+def _is_taken_in(staircase: Staircase, true: int, false: int, size: int, total_size: int) -> bool:
+    """Whether the rule passes. One for a class then rules out all that it dominates."""
+    if total_size:
+        return room_by_size(staircase.by_size, true - false, (size, size), total_size) >= 0
+    passes = true + false >= staircase.least_flagged and room(staircase, true, false) >= 0
+    if passes:
+        add_known(staircase, true, false)
+    return passes
 
 
 @helper
@@ -157,4 +175,7 @@ def room_of_half(
 ) -> int:
     bounds = halves.bounds[place]
     can_invert = _can_invert(table, halves.spans.numbers, halves.rule[depth])
-    return room_within(table, staircase, (bounds[0], bounds[1]), (bounds[2], bounds[3]), can_invert)
+    gains, losses, sizes = (bounds[0], bounds[1]), (bounds[2], bounds[3]), (bounds[4], bounds[5])
+    if table.total_size:
+        return room_of_quantity(table, staircase.by_size, gains, losses, sizes, can_invert)
+    return room_within(table, staircase, gains, losses, can_invert)

@@ -22,6 +22,9 @@ from .spans import (
     Spans,
     SpanTable,
     could_matter,
+    room_of_quantity,
+    size_of,
+    sizes_of_join,
     weigh_both,
     work_to_weigh,
 )
@@ -111,6 +114,8 @@ def list_candidates(
     n_listed = _keep_by_loss(
         table, spans, staircase, joined, out[:n_listed], settled_loss, is_bound
     )
+    if is_last and table.total_size:
+        n_listed = _keep_by_size(table, spans, staircase, joined, out[:n_listed], ticks)
     most_removed = 0
     for i in range(n_listed):
         if ticks is None:
@@ -170,6 +175,30 @@ def _keep_by_loss(
         loss = settled + weigh_both(table, joined[SURE], spans.rows[span, SURE], 1)
         listed[n_kept, SPAN], listed[n_kept, GAIN], listed[n_kept, LOSS] = span, gain, loss
         n_kept += could_matter(table, staircase, gain, loss) if is_bound else True
+    return n_kept
+
+
+@subroutine
+def _keep_by_size(
+    table: SpanTable,
+    spans: Spans,
+    staircase: Staircase,
+    joined: Words,
+    listed: Integers,
+    ticks: Ticks | None,
+) -> int:
+    """For a quantity, at the last pick: only then is a rule's size bounded from both sides."""
+    n_kept = least_settled = most_settled = 0
+    if ticks is not None:
+        least_settled = size_of(table, ticks.ticked[table.at_least, SURE])
+        most_settled = size_of(table, ticks.ticked[table.at_least, POSSIBLE])
+    for i in range(len(listed)):
+        span, gain, loss = listed[i, SPAN], listed[i, GAIN], listed[i, LOSS]
+        least, most = sizes_of_join(table, joined, spans.rows[span])
+        sizes = least_settled + least, most_settled + most
+        room = room_of_quantity(table, staircase.by_size, (0, gain), (loss, loss), sizes, False)
+        listed[n_kept, SPAN], listed[n_kept, GAIN], listed[n_kept, LOSS] = span, gain, loss
+        n_kept += room >= 0
     return n_kept
 
 

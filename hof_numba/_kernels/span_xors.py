@@ -14,7 +14,9 @@ from .spans import (
     WIDTH,
     Spans,
     SpanTable,
+    room_of_quantity,
     room_within,
+    sizes_of_join,
     undecided_in_both,
     weigh_join,
     weigh_xor,
@@ -83,6 +85,9 @@ def _room_of_span(
         gains, losses = (gain, gain), (loss, loss)
     else:
         gains, losses = weigh_join(table, joined, rows, 0), weigh_join(table, joined, rows, 1)
+    if table.total_size:
+        sizes = sizes_of_join(table, joined, rows)
+        return room_of_quantity(table, staircase.by_size, gains, losses, sizes, True)
     return room_within(table, staircase, gains, losses, True)
 
 

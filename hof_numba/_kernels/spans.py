@@ -13,8 +13,8 @@ undecided rows agree in all higher digits, so one plane tells which of them a ha
 from typing import NamedTuple
 
 from .bitsets import VECTOR_WORDS, Integers, Words
-from .jit import helper, kernel
-from .staircase import Staircase, room
+from .jit import helper, kernel, subroutine
+from .staircase import SizeCutoff, Staircase, room, room_by_size
 from .vectors import lane_sum, load, popcount, spread, store
 
 SURE, POSSIBLE = range(2)  # a span's two sets of rows
@@ -44,6 +44,8 @@ class SpanTable(NamedTuple):
     first_loss_word: int
     units: tuple[int, int]  # what a weight of 1 stands for: in the gain class, and in the other
     totals: tuple[int, int]  # the weights of the two classes
+    size_digits: Words  # for a quantity, planes of the rows' sizes; none if they are all 1
+    total_size: int  # 0 if the target is no quantity
 
 
 class Spans(NamedTuple):
@@ -108,7 +110,11 @@ def work_to_weigh(table: SpanTable) -> int:
 @helper
 def _weigh(table: SpanTable, rows: Words, w: int) -> Integers:
     """The weight of one vector of rows, in lanes that are still to be added up."""
-    digits = table.weight_digits
+    return _add_up(table, table.weight_digits, rows, w)
+
+
+@helper
+def _add_up(table: SpanTable, digits: Words, rows: Words, w: int) -> Integers:
     if len(digits) == 0:
         return popcount(rows)
     total = spread(0, table.chains)
@@ -143,6 +149,25 @@ def weigh_join(table: SpanTable, a: Words, b: Words, side: int) -> tuple[int, in
         sure, possible = join_vectors(table, load_rows(a, w), load_rows(b, w))
         least, most = least + _weigh(table, sure, w), most + _weigh(table, possible, w)
     return lane_sum(least) * table.units[side], lane_sum(most) * table.units[side]
+
+
+@subroutine
+def sizes_of_join(table: SpanTable, a: Words, b: Words) -> tuple[int, int]:
+    """The sizes of the sure and the possible rows in the join of two spans."""
+    least = most = spread(0, table.chains)
+    for w in range(0, a.shape[1], VECTOR_WORDS):
+        sure, possible = join_vectors(table, load_rows(a, w), load_rows(b, w))
+        least += _add_up(table, table.size_digits, sure, w)
+        most += _add_up(table, table.size_digits, possible, w)
+    return lane_sum(least), lane_sum(most)
+
+
+@subroutine
+def size_of(table: SpanTable, rows: Words) -> int:
+    total = spread(0, table.chains)
+    for w in range(0, len(rows), VECTOR_WORDS):
+        total += _add_up(table, table.size_digits, load(rows, w), w)
+    return lane_sum(total)
 
 
 @helper
@@ -187,6 +212,26 @@ def room_within(
     if with_inverse and most_outside >= staircase.least_flagged:
         inverse = room(staircase, table.totals[0] - gains[0], table.totals[1] - losses[1])
     return max(plain, inverse)
+
+
+@subroutine
+def room_of_quantity(
+    table: SpanTable,
+    cutoff: SizeCutoff,
+    gains: tuple[int, int],
+    losses: tuple[int, int],
+    sizes: tuple[int, int],
+    with_inverse: bool,
+) -> int:
+    """Like `room_within`, for `room_by_size`."""
+    total_size, total_net = table.total_size, table.totals[0] - table.totals[1]
+    outside = total_size - sizes[1], total_size - sizes[0]
+    most_true, least_false = as_true_and_false(table, gains[1], losses[0])
+    flagged = outside if table.join == AS_OR else sizes
+    plain = room_by_size(cutoff, most_true - least_false, flagged, total_size)
+    if not with_inverse:
+        return plain
+    return max(plain, room_by_size(cutoff, total_net - gains[0] + losses[1], outside, total_size))
 
 
 @helper

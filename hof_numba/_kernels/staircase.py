@@ -2,12 +2,39 @@
 
 A rule still matters if it has few enough false positives for its true positives. Kernels know no
 score. They only ask the staircase, which is why one kernel serves every score and the frontier.
+
+With a quantity as the target, tp is how far the flagged rows' values rise above a centre, in all,
+and fp is how far they fall below it. A score then rests on their difference, the *net*, and on the
+weight of those rows, the *size*. So such a rule must pass a `SizeCutoff` as well.
 """
 
+import math
 from typing import NamedTuple
 
 from .bitsets import Integers
 from .jit import helper
+
+
+class Curve(NamedTuple):
+    """The net that a rule of each size needs; see `_needed`. It is straight, or bends down."""
+
+    constant: float = 0.0
+    slope: float = 0.0
+    bulge: float = 0.0
+
+    def at(self, size: int, total_size: int) -> float:
+        """For Python, which cannot call `_needed`."""
+        return (
+            self.constant + self.slope * size + self.bulge * math.sqrt(size * (total_size - size))
+        )
+
+
+class SizeCutoff(NamedTuple):
+    least_size: int = 0
+    most_size: int = 0
+    size_of_best: int = 0  # a larger rule wins a tie with the best one
+    to_tie: Curve = Curve()
+    to_beat: Curve = Curve()
 
 
 class Staircase(NamedTuple):
@@ -23,6 +50,7 @@ class Staircase(NamedTuple):
     known_false: Integers
     # tp + fp >= least_flagged.
     least_flagged: int
+    by_size: SizeCutoff = SizeCutoff()  # only for a quantity
 
 
 @helper
@@ -33,6 +61,24 @@ def room(staircase: Staircase, most_true: int, least_false: int) -> int:
     if staircase.shift and least_false <= allowed:
         allowed = min(allowed, staircase.known_false[_place(staircase, most_true)] - 1)
     return allowed - least_false
+
+
+@helper
+def room_by_size(cutoff: SizeCutoff, most_net: int, sizes: tuple[int, int], total_size: int) -> int:
+    """How much less net a rule with a size in these bounds could have. Below 0, prune it."""
+    least, most = max(sizes[0], cutoff.least_size), min(sizes[1], cutoff.most_size)
+    if least > most:
+        return -1
+    curve = cutoff.to_tie if most > cutoff.size_of_best else cutoff.to_beat
+    # A curve that bends down is lowest at one of its ends.
+    needed = min(_needed(curve, least, total_size), _needed(curve, most, total_size))
+    return most_net - math.ceil(needed)
+
+
+@helper
+def _needed(curve: Curve, size: int, total_size: int) -> float:
+    bulge = curve.bulge * math.sqrt(float(size) * float(total_size - size))
+    return curve.constant + curve.slope * size + bulge
 
 
 @helper

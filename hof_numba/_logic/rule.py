@@ -155,7 +155,7 @@ class Rule(Combinable, Displayed):
         y: Any,
         *,
         positive: Any = None,
-        score: Any = "balanced_accuracy",
+        score: Any = None,
         sample_weight: Any = None,
     ) -> Any:
         """Count how the rule does, if it predicts the positive class where it is true.
@@ -165,11 +165,12 @@ class Rule(Combinable, Displayed):
         X : DataFrame, array or sparse matrix
             A table with the rule's columns.
         y : Series or array
-            One label for each row: two values of any type, or more with `positive`.
+            One label for each row: two values of any type, or more with `positive`. Or a quantity.
         positive : label, optional
-            The class that the rule flags. By default it is the label that sorts last.
-        score : str or callable, default "balanced_accuracy"
-            As in `find_rules`.
+            The class that the rule flags. By default it is the label that sorts last. For a
+            quantity, it is "high", the default, or "low".
+        score : str or callable, optional
+            As in `find_rules`: by default "balanced_accuracy" for a class, and "r2" for a quantity.
         sample_weight : array, optional
             A weight for each row.
 
@@ -181,8 +182,8 @@ class Rule(Combinable, Displayed):
         Raises
         ------
         ValueError
-            If the rule does not suit `X`, `y` does not give two classes, the rows do not match,
-            or the score is unknown.
+            If the rule does not suit `X`, `y` gives neither two classes nor finite numbers, the
+            rows do not match, or the score is unknown.
 
         Examples
         --------

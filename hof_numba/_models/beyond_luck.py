@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._inputs import are_copies
-from .._search.cuts.evidence import log_likelihood_gain
+from .._search.cuts.association import log_likelihood_gain
 from .._search.cuts.sampling import Sampling
 
 # The best of N rules gains about log N by luck, and more where the cuts were fitted to the labels.

@@ -15,7 +15,7 @@ from .._logic.terms import Term
 from .._packing.target import Classes
 from .._results.confusion import Confusion
 from .._results.feature import Feature
-from .._results.measurement import Measurement
+from .._results.measurement import ClassMeasurement
 from .._results.score import ACCURACY
 from .._tables.description import Description, attached
 from .._tables.kinds import kind_of
@@ -48,7 +48,7 @@ def on_raw_columns(
             literals.append(Literal(term, is_negated and condition is plain))
         raw = Rule(Gate(rule._gate.family, tuple(literals), bool(is_inverted)))
         confusion = Confusion.of(raw.evaluate(frame), is_positive, counts)
-        measurement = Measurement.of(confusion, classes, ACCURACY, confusion.accuracy())
+        measurement = ClassMeasurement.of(confusion, classes, ACCURACY, confusion.accuracy())
         features.append(Feature(raw, measurement, rule._proof))
     return tuple(features)
 

@@ -1,36 +1,20 @@
-"""`find_rules` as a scikit-learn estimator."""
+"""`find_rules` as a scikit-learn classifier."""
 
-import copy
 from collections.abc import Collection, Mapping
 from typing import Any, Self
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 from sklearn.base import ClassifierMixin
-from sklearn.utils.validation import check_is_fitted
 
-from .._estimators import TableEstimator, read_classes, read_y
-from .._inputs import as_weights, listed, rows_of
+from .._estimators import read_classes
+from .._inputs import as_weights, listed
+from .._results.score import class_score
 from .._runtime.interrupt import interruptible
-from .._search.cuts.verbs import find_rules
+from .rule_estimator import AlsoAnOption, RuleEstimator
 
 
-class _AlsoAnOption:
-    """A descriptor that lets `score` be both an option and scikit-learn's method. Reading it gives
-    the method. Setting it stores the option, which `get_params` finds in the estimator's dict."""
-
-    def __init__(self, method: Any) -> None:
-        self._method = method
-
-    def __get__(self, estimator: Any, owner: type) -> Any:
-        return self._method.__get__(estimator, owner)
-
-    def __set__(self, estimator: Any, value: Any) -> None:
-        vars(estimator)[self._method.__name__] = value
-
-
-class RuleClassifier(ClassifierMixin, TableEstimator):
+class RuleClassifier(ClassifierMixin, RuleEstimator):
     """The best single rule for two classes, as `find_rules` finds it. It takes raw tables.
 
     `score` is also scikit-learn's method, so to read the option of that name, use `get_params`.
@@ -147,34 +131,6 @@ class RuleClassifier(ClassifierMixin, TableEstimator):
         self.executor = executor
         self.progress = progress
 
-    def get_params(self, deep: bool = True) -> dict[str, Any]:
-        """Give the options, as every scikit-learn estimator does.
-
-        Parameters
-        ----------
-        deep : bool, default True
-            It has no effect, since no option is an estimator.
-
-        Returns
-        -------
-        dict
-            Each option by its name.
-
-        Raises
-        ------
-        TypeError
-            If it is given any other argument.
-        """
-        return super().get_params(deep) | {"score": vars(self)["score"]}
-
-    def __getstate__(self) -> dict[str, Any]:
-        """Leave out the executor, which cannot be pickled or copied, and changes no result."""
-        return super().__getstate__() | {"executor": None}
-
-    def __sklearn_clone__(self) -> Self:
-        """Clone the estimator, sharing its executor."""
-        return TableEstimator.__sklearn_clone__(copy.copy(self)).set_params(executor=self.executor)
-
     @interruptible
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Find the rule.
@@ -201,9 +157,7 @@ class RuleClassifier(ClassifierMixin, TableEstimator):
         TypeError
             If `X` is sparse, or an option is of the wrong type.
         """
-        rows = rows_of(X, self._first_table(X))
-        labels = read_y(y, rows)
-        labels = labels.set_axis(X.index) if isinstance(X, pd.DataFrame) else labels
+        rows, labels = self._rows_and_y(X, y)
         weights = None if sample_weight is None else as_weights(sample_weight, rows)
         _, classes = read_classes(labels, rows, slice(None) if weights is None else weights > 0)
         if len(classes) > 2:
@@ -211,21 +165,14 @@ class RuleClassifier(ClassifierMixin, TableEstimator):
                 f"Only binary classification is supported, but y has {listed(classes)}. To set "
                 "one class against the rest, pass y == that class, or use OneVsRestClassifier."
             )
-        self.result_ = find_rules(X, labels, sample_weight=weights, **self.get_params())
-        self.rule_, self.classes_ = self.result_.best, classes
+        self._find(X, labels, weights, class_score(vars(self)["score"], "RuleClassifier"))
+        self.classes_ = classes
         return self
-
-    def _flags(self, X: Any) -> NDArray[np.intp]:
-        check_is_fitted(self)
-        positions = sorted(set(self.rule_._positions))
-        names = pd.Index([self._columns[place] for place in positions], tupleize_cols=False)
-        own = self._later_table(X, positions).set_axis(names, axis=1)
-        return self.rule_.evaluate(own).astype(np.intp)
 
     @property
     def _positive(self) -> int:
         """Its place in `classes_`."""
-        return int(self.classes_[1] == self.rule_._measurement.classes.positive)
+        return int(self.classes_[1] == self.rule_._classes.positive)
 
     def predict(self, X: Any) -> NDArray:
         """Give the positive class where the rule is true, and the other class elsewhere.
@@ -247,7 +194,7 @@ class RuleClassifier(ClassifierMixin, TableEstimator):
         ValueError
             If a column is absent, or holds another kind of value than at `fit`.
         """
-        flags = self._flags(X)
+        flags = self._flags(X).astype(np.intp)
         return self.classes_[flags if self._positive else 1 - flags]
 
     def predict_proba(self, X: Any) -> NDArray[np.float64]:
@@ -272,14 +219,14 @@ class RuleClassifier(ClassifierMixin, TableEstimator):
         ValueError
             If a column is absent, or holds another kind of value than at `fit`.
         """
-        flags = self._flags(X)
-        true, false, missed, rest = self.rule_._measurement.counts
+        flags = self._flags(X).astype(np.intp)
+        true, false, missed, rest = self.rule_._counts
         sides = np.array([[rest, missed], [false, true]], np.float64)
         sides[sides.sum(axis=1) == 0] = sides.sum(axis=0)  # no training row fell on that side
         shares = sides / sides.sum(axis=1, keepdims=True)
         return (shares if self._positive else shares[:, ::-1])[flags]
 
-    @_AlsoAnOption
+    @AlsoAnOption
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """Give the accuracy on labelled rows, whichever score the rule was found by.
 
@@ -306,11 +253,7 @@ class RuleClassifier(ClassifierMixin, TableEstimator):
         """
         return super().score(X, y, sample_weight)
 
-    def __sklearn_is_fitted__(self) -> bool:
-        return hasattr(self, "rule_")
-
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
-        tags.input_tags.allow_nan = True
         tags.classifier_tags.multi_class = False
         return tags

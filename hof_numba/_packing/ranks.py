@@ -13,9 +13,15 @@ _ROWS_IN_A_VECTOR = 64 * VECTOR_WORDS
 class RowOrder:
     """The position of each row in a bitset. The classes come in turn, padded to whole vectors."""
 
-    def __init__(self, signed_weights: Integers) -> None:
-        """Put the rows of positive weight first, and leave out those of weight 0."""
-        classes = np.flatnonzero(signed_weights > 0), np.flatnonzero(signed_weights < 0)
+    def __init__(self, signed_weights: Integers, sizes: Integers | None) -> None:
+        """Put the rows of positive weight first. Only those of a quantity have `sizes`.
+
+        A row is left out if it has neither a weight nor a size.
+        """
+        sizes = 0 * signed_weights if sizes is None else sizes
+        is_first = signed_weights > 0
+        is_second = ~is_first & ((signed_weights < 0) | (sizes > 0))
+        classes = np.flatnonzero(is_first), np.flatnonzero(is_second)
         first, second = (
             np.pad(rows, (0, -len(rows) % _ROWS_IN_A_VECTOR), constant_values=-1)
             for rows in classes
@@ -29,15 +35,22 @@ class RowOrder:
         weights = np.abs(signed_weights)
         self.totals = int(weights[classes[0]].sum()), int(weights[classes[1]].sum())
         self.units = (
-            int(np.gcd.reduce(weights[classes[0]])),
-            int(np.gcd.reduce(weights[classes[1]])),
+            int(np.gcd.reduce(weights[classes[0]])) or 1,
+            int(np.gcd.reduce(weights[classes[1]])) or 1,
         )
-        weights //= np.where(signed_weights > 0, *self.units)
-        largest = int(weights.max())
-        n_digits = largest.bit_length() if largest > 1 else 0
-        self.weight_digits = aligned_empty((n_digits, self.n_words), np.uint64)
-        write_planes(self.weight_digits, self.arranged(weights))
-        self.weight_digits &= self.everyone
+        self.weight_digits = self._digits_of(weights // np.where(is_first, *self.units))
+        self.total_size = int(sizes.sum())
+        self.size_digits = self._digits_of(sizes) if self.total_size else self.weight_digits[:0]
+
+    def _digits_of(self, weights: Integers) -> Words:
+        """A plane for each binary digit; or none if every row weighs 1, since a count then does."""
+        in_place = self.arranged(weights)
+        are_ones = np.count_nonzero(in_place == 1) == len(in_place) - len(self._fillers)
+        n_digits = 0 if are_ones else max(1, int(in_place.max()).bit_length())
+        digits = aligned_empty((n_digits, self.n_words), np.uint64)
+        write_planes(digits, in_place)
+        digits &= self.everyone
+        return digits
 
     def arranged(self, ranks: NDArray) -> NDArray:
         """The ranks in this order of rows, with MISSING in the padding."""

@@ -65,6 +65,10 @@ class Target:
     def is_positive(self) -> NDArray[np.bool_]:
         return self.weights > 0
 
+    def varies(self, weights: NDArray) -> bool:
+        """Whether the rows with these signed weights are of both classes."""
+        return bool(weights.max(initial=0) > 0 > weights.min(initial=0))
+
     def in_callers_scale(self, weight: int) -> int | float:
         numerator, denominator = self.unit.as_integer_ratio()
         return weight * numerator if denominator == 1 else weight * numerator / denominator
@@ -155,12 +159,15 @@ def _two_classes(name: Hashable, labels: list[Any], positive: Any) -> Classes:
 def _too_many_classes(labels: list[Any], has_option: bool) -> str:
     if looks_like_a_quantity(labels):
         return (
-            f"y is a quantity, with {len(labels):,} different numbers, and a search needs two "
-            f"classes. Ask a yes/no question, as in y > {labels[(len(labels) - 1) // 2]!r}, or "
-            "predict the number itself with HighOrderRegressor."
+            f"y is a quantity, with {len(labels):,} different numbers, and this needs two "
+            f"classes. Ask a yes/no question, as in y > {labels[(len(labels) - 1) // 2]!r}. Or "
+            "find where it is high, with find_rules and score='r2', 'mean' or 'total'; or predict "
+            "it with HighOrderRegressor."
         )
     last = labels[-1]
     remedy = f"name it, as in positive={last!r}" if has_option else f"pass y == {last!r} for y"
+    if all(isinstance(label, numbers.Real) for label in labels):
+        remedy += ". If they are amounts, find_rules takes them with score='r2'"
     return (
         f"y has {len(labels):,} classes: {listed(labels)}. A search needs two classes; "
         f"to set one against the rest, {remedy}."

@@ -1,5 +1,6 @@
 """From a file to the columns, labels and weights that a command searches."""
 
+import numbers
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -9,6 +10,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from .._inputs import as_weights, listed, looks_like_a_quantity, sorted_values
+from .._packing.quantity import is_meant_as_a_quantity
 from .._tables import cells
 from .._tables.identifiers import is_identifier, numbers_the_rows
 from .._tables.matching import KnownValues
@@ -32,9 +34,13 @@ def read_labelled(
     positive: str | None,
     weight: str | None,
     groups: str | None,
+    is_quantity: bool | None,
     **reading: Any,
 ) -> LabelledTable:
-    """The names and the label are as they were typed. `reading` is for `read_table`."""
+    """The names and the label are as they were typed. `reading` is for `read_table`.
+
+    If `is_quantity` is None, the column and the label decide that.
+    """
     if groups:  # it is left out of the search anyway
         reading["ignore"] = [n for n in reading["ignore"] if n.casefold() != groups.casefold()]
     table = read_table(path, **reading)
@@ -52,7 +58,10 @@ def read_labelled(
     y, table = whole_if_possible(y), table.drop(columns=set_aside)
     weights = as_weights(of_weights, table) if weight else None
     labels = sorted_values(y if weights is None else y[weights > 0])
-    label = positive_label(positive, labels, name)
+    way = positive and positive.lower()
+    if is_quantity is None:
+        is_quantity = is_meant_as_a_quantity(pd.Series(labels), way)
+    label = way if is_quantity else positive_label(positive, labels, name)
     if table.columns.empty:
         raise ValueError(f"No column besides {name!r} is left. If there are more, set --separator.")
     return LabelledTable(table, y, weights, labels, label, of_groups if groups else None)
@@ -60,7 +69,8 @@ def read_labelled(
 
 def whole_if_possible(labels: pd.Series) -> pd.Series:
     """Labels without gaps, as integers if only the gaps had made them floats."""
-    return labels.astype(np.int64) if labels.dtype == float and (labels % 1 == 0).all() else labels
+    is_whole = labels.dtype == float and ((labels % 1 == 0) & (labels.abs() < 2**63)).all()
+    return labels.astype(np.int64) if is_whole else labels
 
 
 def _without_identifiers(table: pd.DataFrame, kept: list[str]) -> pd.DataFrame:
@@ -81,14 +91,17 @@ def positive_label(typed: str | None, labels: list[Any], target: str) -> Any:
     if typed is None and looks_like_a_quantity(labels):
         median = labels[(len(labels) - 1) // 2]
         raise ValueError(
-            f"Column {target!r} is a quantity, with {len(labels):,} different numbers, and a "
-            "target needs two classes. Add a yes/no column, such as whether it is above "
-            f"{value_text(median)}. Make that the --target, and --ignore this one."
+            f"Column {target!r} is a quantity, with {len(labels):,} different numbers, and this "
+            "needs two classes. To see where it is high, use hof-numba find with --score r2, mean "
+            f"or total. Or add a yes/no column, such as whether it is above {value_text(median)}; "
+            "make that the --target, and --ignore this one."
         )
     if typed is None and len(labels) > 2:
         raise ValueError(
             f"Column {target!r} has {len(labels):,} classes: {listed(labels)}. "
             "Name the one to predict against the rest with --positive."
+            + " If they are amounts, hof-numba find takes them with --positive high or low."
+            * all(isinstance(label, numbers.Real) for label in labels)
         )
     return labels[-1] if typed is None else label_named(typed, labels)
 

@@ -13,6 +13,7 @@ from .._inputs import as_weights, sorted_values
 from .._logic.answers import answers
 from .._logic.rule import Rule
 from .._logic.terms import Term
+from .._packing.quantity import Quantity, is_meant_as_a_quantity
 from .._packing.target import Classes
 from .._tables import cells, kinds
 from .._tables.conforming import conformed, respelled
@@ -39,21 +40,22 @@ class NewRows:
         options: ReadingOptions,
         names: list[str],
         rules: Sequence[Rule],
-        classes: Classes | None,
+        target: Classes | Quantity | None,
         weight: str | None,
     ) -> None:
-        self._file, self.classes = file, classes
+        self._file, self._options, self.target = file, options, target
+        self._classes = target if isinstance(target, Classes) else None
         searched = _searched_columns(rules)
         in_file = {column: find_column(column, names) for column in searched}
         wanted = {in_file[column]: about for column, (about, _) in searched.items()}
-        target = _name_among(classes.name, names) if classes else None
+        y_name = _name_among(target.name, names) if target else None
         weight = weight and find_column(weight, names)
         marks = {mark for about in wanted.values() if about for mark in about.missing or ()}
-        if classes and target:
-            wanted.setdefault(target, _target_as_searched(classes, marks))
+        if y_name:
+            wanted.setdefault(y_name, _target_as_searched(self._classes, marks))
         if weight:
             wanted.setdefault(weight, None)
-        read = as_frame(_without_sums(file, wanted, target), options, wanted)
+        read = as_frame(_without_sums(file, wanted, y_name), options, wanted)
         read.index += 1  # people count rows from 1
 
         columns = {c: _as_searched(read, in_file[c], *searched[c]) for c in searched}
@@ -61,8 +63,8 @@ class NewRows:
         self.table.attrs = read.attrs
         self.n_rows = len(read) - len(file.totals)
         self.labels = pd.Series()
-        if classes and target:
-            self.labels = _labels(read[target][: self.n_rows], classes, marks)
+        if y_name:
+            self.labels = _labels(read[y_name][: self.n_rows], self._classes, marks)
         self.weights = None
         if weight and len(self.labels):
             labelled = read.loc[self.labels.index]
@@ -81,7 +83,7 @@ class NewRows:
     def spellings_of_the_classes(self) -> list[str]:
         """The positive class and the other, as the file writes them. Without classes, 1 and 0."""
         words = []
-        for label in self.classes.named() if self.classes else (1, 0):
+        for label in self._classes.named() if self._classes else (1, 0):
             rows = self.labels.index[(self.labels == label).to_numpy(bool)]
             cell = (
                 self._file.as_written()[self.labels.name].iloc[rows[0] - 1]
@@ -91,12 +93,25 @@ class NewRows:
             words.append(str(cells.tidy(cell)))
         return words if len(words) == 2 else [words[0], f"not {words[0]}"]
 
+    def spellings_of_numbers(self, numbers: NDArray) -> list[str]:
+        """With decimal commas where a file with semicolons has those, or has no decimals at all."""
+        mark = self._options.decimal or "."
+        if self._file.separator == ";" and not self._options.decimal:
+            written = pd.Series(self._file.as_written().to_numpy().ravel()).astype(str)
+            commas, points = (written.str.contains(rf"\d[{m}]\d+\s*$").any() for m in ",.")
+            mark = "," if commas or not points else "."
+        return [value_text(float(number)).replace(".", mark) for number in numbers]
 
-def classes_in(file: Grid, options: ReadingOptions, target: str, positive: str | None) -> Classes:
-    """The classes of a column, for a rule that has none of its own. Both names are as typed."""
+
+def target_in(
+    file: Grid, options: ReadingOptions, target: str, positive: str | None
+) -> Classes | Quantity:
+    """What a column holds, for a rule that has no target of its own. Both names are as typed."""
     name = find_column(target, list(file.cells))
     rows = file._replace(cells=file.cells.drop(list(file.totals)))
     labels = sorted_values(whole_if_possible(as_frame(rows, options, {name: None})[name].dropna()))
+    if is_meant_as_a_quantity(pd.Series(labels), way := positive and positive.lower()):
+        return Quantity.of(name, way)
     labels.remove(label := positive_label(positive, labels, name))
     return Classes(name, label, labels[0] if len(labels) == 1 else None)
 
@@ -107,20 +122,23 @@ def _name_among(name: Hashable, names: list[str]) -> str | None:
     return None
 
 
-def _target_as_searched(classes: Classes, marks: set[str]) -> Description | None:
+def _target_as_searched(classes: Classes | None, marks: set[str]) -> Description | None:
     """Labels that were text stay text, even if they now look like numbers or truths."""
-    if not all(isinstance(label, str) for label in classes.named()):
+    if not classes or not all(isinstance(label, str) for label in classes.named()):
         return None
     return Description(kinds.TEXT, tuple(classes.named()), missing=tuple(marks) or None)
 
 
-def _labels(column: pd.Series, classes: Classes, marks: set[str]) -> pd.Series:
-    known, kind = classes.named(), kinds.kind_of(column.dropna())
+def _labels(column: pd.Series, classes: Classes | None, marks: set[str]) -> pd.Series:
+    """Without classes, they are the values of a quantity."""
+    known, kind = classes.named() if classes else [], kinds.kind_of(column.dropna())
     marks = marks - {value_text(label).lower() for label in known}
     labels = Description(kind, missing=tuple(marks)).without_marks(column).dropna()
     if 0 < len(labels) < len(column):
         n_left_out = len(column) - len(labels)
         warn(f"The report leaves out {n_left_out:,} rows that have no {column.name!r}.")
+    if not classes:
+        return labels
     labels = KnownValues(known, expects_others=True).match(labels)
     is_one_against_the_rest = len(known) == 1  # whose other labels are not known
     return labels if is_one_against_the_rest else respelled(labels, known, known)

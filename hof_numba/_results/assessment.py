@@ -33,7 +33,7 @@ class Luck(NamedTuple):
     p_value: float
     is_a_bound: bool
     scores: NDArray[np.float64]  # of each shuffle's winner; -inf if it had none
-    ceiling: float  # a score that, by the bound, luck reaches at most 5% of the time
+    ceiling: float  # a score that, by the bound, luck reaches at most 5% of the time; or NaN
     is_cut_short: bool
 
 
@@ -101,7 +101,8 @@ class Assessment(Displayed):
         The table of `Feature.report` with a further row, `score`, from folds in which the family,
         the length and the cuts are all chosen again. The intervals count each row once, however
         many repeats there are, and allow for the folds' rules being other than the winner. Its
-        figures are NaN if no fold gave a rule.
+        figures are NaN if no fold gave a rule. The score "r2" is that of the folds' predictions,
+        and so may be below 0.
     p_value : float
         How often the whole search does as well on shuffled labels; or `result.chance_bound`, if
         that is lower.

@@ -1,5 +1,6 @@
 """A rule, with how it did on some rows and what is proved about it."""
 
+import math
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -16,9 +17,11 @@ from .._logic.family import CHECKLIST, TRUTH_TABLE
 from .._logic.family.formula import Formula, Gate, Literal, negated
 from .._logic.rule import Rule
 from .._logic.sql import as_sql
+from .._packing.target import Classes
 from .._upward import Displayed
-from .measurement import Measurement, Proof
-from .report import LabelledRows, positive_rows, weights_of
+from .confusion import Confusion
+from .measurement import ClassMeasurement, Measurement, Proof
+from .quantity_report import rows_to_count
 
 NESTED = "nested"
 
@@ -49,7 +52,7 @@ class Feature(Displayed):
 
     @property
     def rule(self) -> Rule:
-        """The logic alone. It is true on the rows that the feature predicts as positive."""
+        """The logic alone. It is true on the rows that the feature flags as positive."""
         return self._rule
 
     @property
@@ -126,13 +129,13 @@ class Feature(Displayed):
 
     @property
     def correct(self) -> float:
-        """The rows, or the weight, that it got right. Class weights count."""
-        return self._measurement.correct
+        """The rows, or the weight, that it got right. Class weights count. NaN for a quantity."""
+        return getattr(self._measurement, "correct", math.nan)
 
     @property
     def accuracy(self) -> float:
-        """Its `correct` as a share of the whole. It is NaN if its stored form was edited."""
-        return self._measurement.accuracy
+        """Its `correct` as a share of the whole. NaN for a quantity, or an edited rule."""
+        return getattr(self._measurement, "accuracy", math.nan)
 
     @property
     def constant(self) -> bool:
@@ -165,7 +168,7 @@ class Feature(Displayed):
         return self._rule.evaluate(X) != self.inverted
 
     def predict(self, X: Any) -> NDArray:
-        """Give the label that the rule predicts for each row.
+        """Give the label, or the number, that the rule predicts for each row.
 
         Parameters
         ----------
@@ -175,14 +178,15 @@ class Feature(Displayed):
         Returns
         -------
         ndarray
-            The labels; or True and False, if one class was set against several.
+            The labels; or True and False, if one class was set against several. For a quantity,
+            the mean of the searched rows on the same side of the rule.
 
         Raises
         ------
         ValueError
             If one of the rule's columns is absent, or cannot be read as the searched one was.
         """
-        return self._measurement.classes.labels(self._rule.evaluate(X))
+        return self._measurement.predictions(self._rule.evaluate(X))
 
     def report(
         self, X: Any, y: Any, sample_weight: Any = None, *, survey_weights: bool = False
@@ -197,7 +201,7 @@ class Feature(Displayed):
         X : DataFrame, array or sparse matrix
             Rows like those searched. A frame needs only the rule's own columns, found by name.
         y : Series or array
-            Their labels.
+            Their labels, or their values of the quantity.
         sample_weight : array, optional
             A weight for each row. If all are whole numbers, they count as that many rows.
         survey_weights : bool, default False
@@ -210,7 +214,8 @@ class Feature(Displayed):
             The `value`, `low` and `high` of `true_positive`, `false_positive`, `false_negative`,
             `true_negative`, `coverage` (the share predicted positive), `precision`, `recall`,
             `specificity` and `lift`. A share of no rows is NaN. Last, `rows` is how many rows the
-            intervals rest on.
+            intervals rest on. For a quantity, the rows are `coverage`, `mean`, `mean_outside` and
+            the `difference` of those two.
 
         Raises
         ------
@@ -232,9 +237,8 @@ class Feature(Displayed):
         """
         table = as_table(X)
         flagged, rows = self._rule.evaluate(table), rows_of(X, table)
-        is_positive = positive_rows(self._measurement.classes, y, rows)
-        weights = weights_of(sample_weight, rows)
-        return LabelledRows(is_positive, weights, survey_weights).report(flagged)
+        target = self._measurement.target
+        return rows_to_count(target, y, rows, sample_weight, survey_weights).report(flagged)
 
     def to_sql(self, dialect: str | None = None) -> str:
         """Write the rule in SQL, for a WHERE clause.
@@ -273,6 +277,20 @@ class Feature(Displayed):
         "age" > 40 AND "smokes" = 'y'
         """
         return as_sql(self._uninverted, dialect)
+
+    @property
+    def _of_a_class(self) -> ClassMeasurement:
+        if not isinstance(self._measurement, ClassMeasurement):
+            raise ValueError("This needs a rule that predicts a class, and not a quantity.")
+        return self._measurement
+
+    @property
+    def _classes(self) -> Classes:
+        return self._of_a_class.classes
+
+    @property
+    def _counts(self) -> Confusion:
+        return self._of_a_class.counts
 
     @property
     def _gate(self) -> Gate:

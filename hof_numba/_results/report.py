@@ -18,8 +18,8 @@ from .confusion import Confusion
 from .score import Score
 
 _Z = NormalDist().inv_cdf(0.975)
-N_DRAWS = 20_000
-_COLUMNS = ["value", "low", "high"]
+_N_DRAWS = 20_000
+COLUMNS = ["value", "low", "high"]
 _TP, _FP, _FN, _TN = range(4)
 _SHARES = {  # the cells of the part, and those of the rest
     "coverage": ([_TP, _FP], [_FN, _TN]),
@@ -27,6 +27,7 @@ _SHARES = {  # the cells of the part, and those of the rest
     "recall": ([_TP], [_FN]),
     "specificity": ([_TN], [_FP]),
 }
+FIGURES = *Confusion._fields, *_SHARES, "lift", "rows"
 
 
 def positive_rows(classes: Classes, y: Any, rows: Any) -> NDArray[np.bool_]:
@@ -99,12 +100,28 @@ class LabelledRows:
             for name, drawn in _figures(_draws_by_group(by_group), counts.sum(), metric).items():
                 table[name] = _widened(table[name], drawn)
             table["rows"] = [sums.sum() ** 2 / (by_group.sum(axis=1) ** 2).sum()] * 3
-        return pd.DataFrame.from_dict(table, "index", columns=_COLUMNS)
+        return pd.DataFrame.from_dict(table, "index", columns=COLUMNS)
 
+    def figures(self, metric: Score, flagged: NDArray[np.bool_]) -> dict[str, float]:
+        """For `compare_rules`."""
+        counts = Confusion.of(flagged, self.is_positive, self.weights)
+        shares = {name: getattr(counts, name)() for name in ("precision", "recall", "specificity")}
+        return {"score": metric.of_rule(counts), **shares}
 
-def empty_report() -> pd.DataFrame:
-    """The shape of a report with a score, where nothing was counted."""
-    return pd.DataFrame(math.nan, [*Confusion._fields, *_SHARES, "lift", "rows", "score"], _COLUMNS)
+    def lead(self, metric: Score, flagged: NDArray, other: NDArray) -> NDArray:
+        """One rule's score less another's, with its interval by the Bayesian bootstrap.
+
+        A row falls into one of eight cells, by its label and by what each rule says. Both scores
+        come from the same draws of those cells, so the rows on which they agree cancel out.
+        """
+        cells = np.bincount(4 * ~other + 2 * ~flagged + ~self.is_positive, self.weights, 8)
+        draws = np.random.default_rng(0).dirichlet(cells + 0.5, _N_DRAWS).T * cells.sum()
+        by_rule = draws.reshape(2, 2, 2, _N_DRAWS)
+        # Without the other rule's axis, the cells are in the order tp, fp, fn, tn.
+        ours, theirs = (metric.of(*by_rule.sum(axis).reshape(4, _N_DRAWS)) for axis in (0, 1))
+        lead = self.figures(metric, flagged)["score"] - self.figures(metric, other)["score"]
+        low, high = np.quantile(ours - theirs, [0.025, 0.975])
+        return np.array([lead, np.minimum(low, lead), np.maximum(high, lead)])
 
 
 def _shares_and_counts(counts: NDArray, sums: NDArray, variances: NDArray) -> dict[str, list]:
@@ -132,16 +149,16 @@ def _draws_by_row(sums: NDArray, variances: NDArray) -> NDArray:
     """What the four counts may truly be, by Jeffreys' prior. Lift and scores rest on all four."""
     usual_weight = variances.sum() / sums.sum()
     row_weights = np.divide(variances, sums, out=np.full(4, usual_weight), where=sums > 0)
-    return np.random.default_rng(0).gamma(sums / row_weights + 0.5, row_weights, (N_DRAWS, 4))
+    return np.random.default_rng(0).gamma(sums / row_weights + 0.5, row_weights, (_N_DRAWS, 4))
 
 
 def _draws_by_group(by_group: NDArray) -> NDArray:
     """The same, from how the groups' counts vary. Here Jeffreys' half a row is half a group."""
     rng, sums, sizes = np.random.default_rng(0), by_group.sum(axis=0), by_group.sum(axis=1)
     spread = np.cov((by_group - np.outer(sizes, sums / sums.sum())).T) * len(by_group)
-    errors = rng.multivariate_normal(0 * sums, spread, N_DRAWS, check_valid="ignore")
+    errors = rng.multivariate_normal(0 * sums, spread, _N_DRAWS, check_valid="ignore")
     freedom = len(by_group) - 1  # few groups tell little of their own spread: Student's t
-    draws = (sums + errors / np.sqrt(rng.chisquare(freedom, (N_DRAWS, 1)) / freedom)).clip(min=0)
+    draws = (sums + errors / np.sqrt(rng.chisquare(freedom, (_N_DRAWS, 1)) / freedom)).clip(min=0)
     # A cell without rows borrows the usual size from the other cell of its class.
     like = np.where(sums > 0, by_group, np.roll(by_group, 2, axis=1))
     usual_size = (like**2).sum(axis=0) / like.sum(axis=0).clip(min=1e-300)

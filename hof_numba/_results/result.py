@@ -12,8 +12,9 @@ from .._logic.rule import Rule, combined
 from .._upward import Displayed
 from . import stored
 from .feature import Feature
-from .report import LabelledRows, positive_rows, weights_of
+from .quantity_report import rows_to_count
 from .scope import Scope
+from .score import is_above
 
 
 @dataclass(frozen=True, repr=False)
@@ -35,7 +36,8 @@ class SearchResult(Displayed):
         Whether the best score is proved. From `find_rules`, whether the whole list is.
     upper_bound : float
         A score that no rule exceeds. If the winner is proved, this is its score, which only a
-        longer rule may exceed: one that lacks evidence, or gains less than its penalty.
+        longer rule may exceed: one that lacks evidence, or gains less than its penalty. Where the
+        lowest mean or total is sought, it is a bound from below.
 
     Examples
     --------
@@ -96,7 +98,7 @@ class SearchResult(Displayed):
         X : DataFrame, array or sparse matrix
             Rows like those searched. The intervals hold only for rows that were not.
         y : Series or array
-            Their labels.
+            Their labels, or their values of the quantity.
         sample_weight : array, optional
             A weight for each row. If all are whole numbers, they count as that many rows.
         survey_weights : bool, default False
@@ -108,7 +110,8 @@ class SearchResult(Displayed):
             A row for each rule, by rank, with its `precision` and `recall`. For the rows that it
             flags and no earlier rule does, there are `added_true_positive`,
             `added_false_positive` and `added_precision`, whose 95% interval is from `added_low`
-            to `added_high`. A share of no rows is NaN.
+            to `added_high`. A share of no rows is NaN. For a quantity, the columns are `coverage`,
+            `mean`, `added_coverage` and `added_mean`, and the interval is that of the last.
 
         Raises
         ------
@@ -128,9 +131,10 @@ class SearchResult(Displayed):
         """
         table = as_table(X)
         flagged, rows = [each.rule.evaluate(table) for each in self.features], rows_of(X, table)
-        is_positive = positive_rows(self.best._measurement.classes, y, rows)
-        weights = weights_of(sample_weight, rows)
-        return LabelledRows(is_positive, weights, survey_weights).report_of_a_list(flagged)
+        counted = rows_to_count(
+            self.best._measurement.target, y, rows, sample_weight, survey_weights
+        )
+        return counted.report_of_a_list(flagged)
 
     def to_frame(self) -> pd.DataFrame:
         """List the features in a table.
@@ -142,7 +146,8 @@ class SearchResult(Displayed):
             recall and the confusion counts are those of its predictions, for the positive class.
             They count sample weights, but class weights change only `correct` and `accuracy`.
             From `find_rules` there are also `score`, `lift`, and the true and false positives that
-            a rule adds to the earlier ones.
+            a rule adds to the earlier ones. For a quantity, there are the means inside and outside
+            in their place.
 
         Examples
         --------
@@ -223,5 +228,11 @@ class CoveringResult(SearchResult):
 
     @property
     def _merit(self) -> float:
-        """The winner's score, less its penalty."""
-        return self.best.score - self._scope.cost * self.best.order
+        """The winner's score, less its penalty. Higher is better."""
+        return self.best._measurement.sign * self.best.score - self._scope.cost * self.best.order
+
+    def _beats(self, merit: float) -> bool:
+        """Whether the winner's merit is higher by more than rounding."""
+        measurement = self.best._measurement
+        has_a_unit = measurement.metric.of_quantity and not measurement.metric.is_share
+        return is_above(self._merit, merit, 0 if has_a_unit else 1)

@@ -1,7 +1,8 @@
 """What makes one rule better than another.
 
 A score is a function of arrays of counts, and never falls as the true positives rise or the false
-positives fall. `find_rules` needs to know nothing more of it.
+positives fall. `find_rules` needs to know nothing more of it. A quantity has three scores of its
+own, each of which is a field of `Means`.
 """
 
 import math
@@ -14,6 +15,7 @@ from numpy.typing import NDArray
 
 from .._inputs import check_choice
 from .._packing.target import ClassWeights
+from .._text import number
 from .confusion import Confusion
 
 Floats = NDArray[np.float64]
@@ -21,12 +23,12 @@ Floats = NDArray[np.float64]
 ROUNDING = 1e-13  # scores that differ by less than this share are equal
 
 
-def margin_around(score: float) -> float:
-    return ROUNDING * max(1, abs(score)) if math.isfinite(score) else 0.0
+def margin_around(score: float, usual_size: float = 1) -> float:
+    return ROUNDING * max(usual_size, abs(score)) if math.isfinite(score) else 0.0
 
 
-def is_above(score: float, other: float) -> bool:
-    return score > other + margin_around(other)
+def is_above(score: float, other: float, usual_size: float = 1) -> bool:
+    return score > other + margin_around(other, usual_size)
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,7 @@ class Score:
     is_share: bool = False  # whether it reads best as a percentage
     function: Callable | None = field(default=None, compare=False)
     explanation: str = field(default="", compare=False)  # for someone who does not program
+    of_quantity: str = ""  # for a quantity, the field of `Means`; that is also the option's value
 
     def of(self, *counts: Any) -> Floats:
         """Of `tp`, `fp`, `fn` and `tn`, which may be arrays. NaN where it has no value."""
@@ -47,10 +50,12 @@ class Score:
 
     def to_keep(self) -> "Score":
         """Without a function of the user's, which might not pickle."""
-        return self if self in SCORES.values() else Score(self.name)
+        return self if self in ALL_SCORES.values() else Score(self.name)
 
     def text(self, value: float) -> str:
-        return f"{value:.1%}" if self.is_share else f"{value:,.4g}"
+        if self.is_share:
+            return f"{value:.1%}"
+        return number(value) if self.of_quantity else f"{value:,.4g}"
 
 
 def _share(part: Floats, whole: Floats) -> Floats:
@@ -102,6 +107,17 @@ SCORES = {
         "specificity", True, specificity, "Specificity is the share of the other rows left alone."
     ),
 }
+QUANTITY_SCORES = {
+    "r2": Score(
+        "variance explained",
+        True,
+        explanation="That is how much of the spread goes if each side of a rule has its own mean.",
+        of_quantity="r2",
+    ),
+    "mean": Score("mean", explanation="That is the mean in the rule's rows.", of_quantity="mean"),
+    "total": Score("total", explanation="That is the sum in the rule's rows.", of_quantity="total"),
+}
+ALL_SCORES = SCORES | QUANTITY_SCORES
 ACCURACY = SCORES["accuracy"]
 # `search` multiplies class weights into the rows' weights, and then counts what is right.
 ACCURACY_UNDER = {
@@ -117,10 +133,25 @@ ACCURACY_UNDER = {
 ACCURACIES = {score.name: score for score in ACCURACY_UNDER.values()}
 
 
-def score_of(score: Any) -> Score:
-    """From the option `score`: a name or a function."""
+def score_of(score: Any) -> Score | None:
+    """From the option `score`: a name, a function, or None for the target's usual one."""
     if callable(score):
         name = getattr(score, "__name__", "")
         return Score(name if name.isidentifier() else "score", False, score)
-    check_choice("score", score, SCORES)
-    return SCORES[score]
+    if score is not None:
+        check_choice("score", score, ALL_SCORES)
+    return ALL_SCORES.get(score)
+
+
+def usual_score(is_quantity: bool) -> Score:
+    return ALL_SCORES["r2" if is_quantity else "balanced_accuracy"]
+
+
+def class_score(score: Any, who: str) -> Any:
+    """The option `score` for something that takes only classes, whatever `y` looks like."""
+    if (metric := score_of(score)) and metric.of_quantity:
+        raise ValueError(
+            f"{who} takes classes, and score={score!r} is for a quantity. Use find_rules or "
+            "RuleRegressor."
+        )
+    return score or "balanced_accuracy"

@@ -10,6 +10,8 @@ Version 3 is written only for rules that were edited. It is the same, with null 
 Version 4 is version 2 with a scope that a reader of that would misstate. Its `penalty` may be
 "auto", and it may have `min_specificity` and `restrictions`. With those, a feature may mark its
 `unsupported` conditions, and a condition may be `as_typed`, and so is fitted to its column anew.
+Version 5 is version 4 for a quantity. `positive` is "high" or "low", and a feature has `means` in
+place of `correct`, `accuracy` and `confusion`. If it is edited, version 3 keeps the two means.
 
 In any version, `checksum` shows an edit. It may be absent, and so may `orders`, a condition's
 `column`, a feature's `chance_bound`, and the scope's `families`, `top_k` and `has_copies`.
@@ -20,6 +22,7 @@ import json
 import math
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from decimal import Decimal
 from typing import Any
 
@@ -31,16 +34,18 @@ from .._logic.rule import Rule
 from .._logic.stored_fields import Fields
 from .._logic.stored_values import encode, encode_figure, encode_setting
 from .._logic.terms import bit_term
+from .._packing.quantity import WAYS, Quantity
 from .._packing.target import Classes
 from . import stored_raw
 from .confusion import Confusion
 from .feature import Feature
-from .measurement import Measurement, Proof
+from .means import Means
+from .measurement import ClassMeasurement, Measurement, Proof, QuantityMeasurement
 from .scope import Scope
-from .score import ACCURACIES, ACCURACY
+from .score import ACCURACIES, ACCURACY, QUANTITY_SCORES
 
 FORMAT = "hof_numba.SearchResult"
-_EDITED_VERSION, _WIDER_SCOPE_VERSION, _NEWEST_VERSION = 3, 4, 4
+_EDITED_VERSION, _WIDER_SCOPE_VERSION, _QUANTITY_VERSION, _NEWEST_VERSION = 3, 4, 5, 5
 _CHECKED_KEYS = "family target positive negative n_columns named measure score scope orders"
 _CHECKED_KEYS += " baseline order_range n_ties exact upper_bound features"
 
@@ -60,7 +65,7 @@ def to_dict(
     measurement, source = best._measurement, best._literals[0].atom.source
     if any(each._is_measured for each in features):
         raise TypeError("Only what a search found is stored as a result. Use rule.to_dict().")
-    classes, metric = measurement.classes, measurement.metric
+    target, metric = measurement.target, measurement.metric
     about_the_search: dict = {} if metric == ACCURACY else {"measure": metric.name}
     if _orders is not None:
         about_the_search["orders"] = list(_orders)
@@ -69,13 +74,14 @@ def to_dict(
         about_the_search = stored_raw.search_to_dict(_scope, metric)
         is_wider = _scope.needs_evidence or _scope.min_specificity or _scope.restrictions
         version = _WIDER_SCOPE_VERSION if is_wider else 2
+        version = _QUANTITY_VERSION if metric.of_quantity else version
     data = {
         "format": FORMAT,
         "version": version if measurement.is_known else _EDITED_VERSION,
         "family": best.family,
-        "target": encode(classes.name),
-        "positive": encode(classes.positive),
-        "negative": encode(classes.negative),
+        "target": encode(target.name),
+        "positive": encode(target.positive),
+        **({"negative": encode(target.negative)} if isinstance(target, Classes) else {}),
         "n_columns": source.n_columns,
         "named": source.is_named,
         **about_the_search,
@@ -113,11 +119,22 @@ def _feature_to_dict(feature: Feature) -> dict[str, Any]:
         "needless": [place in measurement.needless for place in range(feature.order)],
         "inverted": feature.inverted,
         "constant": feature.constant,
+        **_figures_to_dict(feature),
+        **encode_setting(feature._gate.family),
+    }
+
+
+def _figures_to_dict(feature: Feature) -> dict[str, Any]:
+    def encoded(figures: Means | Confusion) -> dict[str, Any]:
+        return {name: encode_figure(figure) for name, figure in figures._asdict().items()}
+
+    if isinstance(feature._measurement, QuantityMeasurement):
+        return {"exact": feature.exact, "means": encoded(feature._measurement.means)}
+    return {
         "correct": encode_figure(feature.correct),
         "accuracy": encode_figure(feature.accuracy),
         "exact": feature.exact,
-        "confusion": {name: encode_figure(n) for name, n in measurement.counts._asdict().items()},
-        **encode_setting(feature._gate.family),
+        "confusion": encoded(feature._counts),
     }
 
 
@@ -172,15 +189,23 @@ def _feature_from(item: Fields, result: Fields, is_raw: bool) -> Feature:
         item.refuse("columns", "a different name for each of its positions")
     if not named and columns != positions:
         item.refuse("columns", "its positions, since named is false")
+    is_quantity = is_raw and result.read("score", lambda s: s in [*QUANTITY_SCORES], "a score")
+    measured = _of_a_quantity(item, result) if is_quantity else _of_a_class(item, result)
+    member = item.member(result.family("family"), len(columns))
+    terms = (bit_term(*pair, n_columns, named) for pair in zip(columns, positions, strict=True))
+    literals = tuple(map(Literal, terms, item.flags("negated", len(columns))))
+    needless = frozenset(np.flatnonzero(item.flags("needless", len(columns))).tolist())
+    rule = Rule(Gate(member, literals, item.flag("inverted")))
+    return Feature(rule, replace(measured, needless=needless), Proof.of(item.flag("exact")))
+
+
+def _of_a_class(item: Fields, result: Fields) -> Measurement:
     confusion = item.part("confusion")
     counts = Confusion(*(confusion.number(name, 0, math.inf) for name in Confusion._fields))
     if counts.positives() == 0:
         item.refuse("confusion", "the counts of a table that has positive rows")
     accuracy = item.number("accuracy", 0, 1)
-    member = item.member(result.family("family"), len(columns))
-    terms = (bit_term(*pair, n_columns, named) for pair in zip(columns, positions, strict=True))
-    literals = tuple(map(Literal, terms, item.flags("negated", len(columns))))
-    measurement = Measurement(
+    return ClassMeasurement(
         classes=_classes(result),
         counts=counts,
         metric=ACCURACIES[result.choice("measure", ACCURACIES)]
@@ -190,10 +215,24 @@ def _feature_from(item: Fields, result: Fields, is_raw: bool) -> Feature:
         correct=item.number("correct", 0, math.inf),
         accuracy=accuracy,
         is_constant=item.flag("constant"),
-        needless=frozenset(np.flatnonzero(item.flags("needless", len(columns))).tolist()),
     )
-    rule = Rule(Gate(member, literals, item.flag("inverted")))
-    return Feature(rule, measurement, Proof.of(item.flag("exact")))
+
+
+def _of_a_quantity(item: Fields, result: Fields) -> Measurement:
+    part, metric = item.part("means"), QUANTITY_SCORES[result.choice("score", QUANTITY_SCORES)]
+    weights = (part.number(name, 0, math.inf) for name in Means._fields[:2])
+    means = Means(*weights, *(part.number(name, -math.inf, math.inf) for name in Means._fields[2:]))
+    if means.whole_weight() == 0 or math.isnan(means.mean + means.mean_outside):
+        item.refuse("means", "those of a table that has rows")
+    if item.flag("inverted"):
+        item.refuse("inverted", "false")
+    return QuantityMeasurement(
+        quantity=Quantity(result.name("target"), result.choice("positive", WAYS)),
+        means=means,
+        metric=metric,
+        score=means.score(metric.of_quantity),
+        is_constant=item.flag("constant"),
+    )
 
 
 def _classes(result: Fields) -> Classes:

@@ -16,12 +16,12 @@ from .._logic.typed import Fitted, fitted_like
 from .feature import Feature
 from .restrictions import Restrictions
 from .scope import AUTO, CONSTRAINTS, DISTINCT, Scope
-from .score import SCORES, Score
+from .score import ALL_SCORES, Score
 
 
 def search_to_dict(scope: Scope, metric: Score) -> dict[str, Any]:
     # Of a user's own score, only the name is kept.
-    names = [name for name, known in SCORES.items() if known == metric]
+    names = [name for name, known in ALL_SCORES.items() if known == metric]
     options = vars(scope) | {"families": [family.name for family in scope.families]}
     is_usual = {"families": len(scope.families) == 1, "top_k": scope.top_k == 1}
     options["restrictions"] = scope.restrictions.to_dict()
@@ -60,9 +60,10 @@ def fields_from(
     for key in ("order_range", "n_ties"):
         if not stored.is_null(key):
             stored.refuse(key, "null")
-    upper_bound = _score(stored, "upper_bound")
-    if upper_bound < features[0].score or (features[0].exact and upper_bound > features[0].score):
-        stored.refuse("upper_bound", "the best score, or above it if that is not proved")
+    upper_bound, best = _score(stored, "upper_bound"), features[0]
+    bound, score = (best._measurement.sign * each for each in (upper_bound, best.score))
+    if bound < score or (best.exact and bound > score):
+        stored.refuse("upper_bound", "the best score, or beyond it if that is not proved")
     if (exact := stored.flag("exact")) and not all(feature.exact for feature in features):
         stored.refuse("exact", "false, since one of the features is not exact")
     return {
@@ -83,7 +84,8 @@ def _whole(feature: Feature, item: Fields, metric: Score) -> Feature:
     added = None
     if not item.is_null("added"):
         counts = item.items("added")
-        added = counts.number(0, 0, math.inf), counts.number(1, 0, math.inf)
+        least = -math.inf if metric.of_quantity else 0  # a total may be negative
+        added = counts.number(0, 0, math.inf), counts.number(1, least, math.inf)
     unsupported = item.flags("unsupported", len(parts)) if "unsupported" in item.keys else ()
     literals = tuple(map(_literal, parts, feature._literals))
     measurement = replace(
@@ -108,7 +110,7 @@ def _literal(part: Fields, as_bit: Literal) -> Literal:
 
 
 def _metric(value: Any) -> Score:
-    return SCORES[value] if isinstance(value, str) else Score(str(value["function"]))
+    return ALL_SCORES[value] if isinstance(value, str) else Score(str(value["function"]))
 
 
 def _score(fields: Fields, key: str) -> float:

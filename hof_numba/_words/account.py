@@ -6,15 +6,16 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from .._logic.family import TRUTH_TABLE
+from .._packing.quantity import Quantity
 from .._results.confusion import Confusion
 from .._results.feature import Feature
-from .._results.measurement import Measurement
+from .._results.measurement import Measurement, QuantityMeasurement
 from .._results.result import CoveringResult, RankedResult, SearchResult
 from .._results.scope import LUCK, Scope
-from .._results.score import ACCURACY, SCORES, Score, is_above
+from .._results.score import ACCURACY, SCORES, Score
 from .._spelling import is_for_the_command, option, setting
 from .._text import amount, counted
-from . import wording
+from . import quantities, wording
 from .sentences import weights_count_as_rows
 
 OVER_THE_SEARCH = "allowing for every rule that was searched"
@@ -70,7 +71,7 @@ def account_of(result: SearchResult, kind: str | None = None) -> Account:
 
 def _of_a_ranking(result: RankedResult, kind: str) -> Account:
     best = result.best
-    metric, counts = best._measurement.metric, best._measurement.counts
+    metric, counts = best._measurement.metric, best._counts
     baseline, verdict = wording.baseline_in_words(metric), ""
     if best.score <= result.baseline:
         verdict = wording.none_beats(baseline, kind, result.exact) + "."
@@ -99,14 +100,12 @@ def _of_a_ranking(result: RankedResult, kind: str) -> Account:
 def _of_a_covering(result: CoveringResult) -> Account:
     best, scope, is_a_list = result.best, result._scope, len(result.features) > 1
     metric, verdict = best._measurement.metric, ""
-    if not is_above(result._merit, result.baseline):
+    if not result._beats(best._measurement.sign * result.baseline):
         kind = scope.allowed + (scope.title if len(scope.families) == 1 else "rule")
         verdict = wording.none_beats("a constant answer", kind, best.exact)
         verdict += " with conditions that the data supports" * scope.needs_evidence
         verdict += " by more than its penalty." if scope.cost else "."
         verdict = f"{verdict} {_how_to_beat_a_constant(metric)}".rstrip()
-    advice = f"Precision alone favours tiny rules. For a larger one, set {option('min_coverage')}."
-    may_be_tiny = metric == SCORES["precision"] and not (scope.min_coverage or scope.min_recall)
     remedy = "Time ran out before all was proved. " * best.exact + how_to_prove_over_cuts()
     return Account(
         _headline(result, "a constant answer", allowed=scope.allowed),
@@ -116,11 +115,19 @@ def _of_a_covering(result: CoveringResult) -> Account:
         scope=scope_in_words(scope, best.exact),
         bound=_bound(result, scope.kind),
         penalty=_penalty(scope, best) * (scope.max_order != max(1, scope.restrictions.n_required)),
-        advice=advice * may_be_tiny,
+        advice=_advice(best._measurement, scope),
         later_rules=_later_rules(result) * is_a_list,
         end_of_list=_end_of_list(scope) * (result.exact and len(result.features) < scope.top_k),
         remedy=remedy * (not result.exact),
     )
+
+
+def _advice(measurement: Measurement, scope: Scope) -> str:
+    if isinstance(measurement, QuantityMeasurement):
+        return quantities.advice_on(measurement, scope)
+    advice = f"Precision alone favours tiny rules. For a larger one, set {option('min_coverage')}."
+    is_precision = measurement.metric == SCORES["precision"]
+    return advice * (is_precision and not (scope.min_coverage or scope.min_recall))
 
 
 def _on_luck(bound: float | None, scope: Scope) -> dict[str, str]:
@@ -146,7 +153,7 @@ def p_in_words(p: float, is_a_bound: bool) -> str:
 
 
 def _penalty(scope: Scope, best: Feature) -> str:
-    if scope.needs_evidence and best.accuracy == 1 and best.order > 1:
+    if scope.needs_evidence and best._measurement.is_perfect and best.order > 1:
         return "It makes no mistake, so it is kept without further evidence for each condition."
     if scope.needs_evidence:
         return (
@@ -163,9 +170,14 @@ def _end_of_list(scope: Scope) -> str:
 
 
 def _headline(result: SearchResult, baseline: str, rows: str = "", allowed: str = "") -> str:
-    best, metric = result.best, result.best._measurement.metric
+    best, metric, target = (
+        result.best,
+        result.best._measurement.metric,
+        result.best._measurement.target,
+    )
+    aim = f" for where {wording.what_is_flagged(target)}" if isinstance(target, Quantity) else ""
     return (
-        f"Best {allowed}{best._gate.family.title}"
+        f"Best {allowed}{best._gate.family.title}{aim}"
         f"{', proved' if best.exact else ' found, not proved'}: "
         f"{wording.score_in_words(best.score, metric)}{rows}, "
         f"against {metric.text(result.baseline)} for {baseline}."
@@ -173,21 +185,25 @@ def _headline(result: SearchResult, baseline: str, rows: str = "", allowed: str 
 
 
 def _entry(feature: Feature, is_in_a_list: bool) -> Entry:
-    metric, counts = feature._measurement.metric, feature._measurement.counts
-    added = feature._measurement.added
-    figures = {
-        metric.name: metric.text(feature.score),
-        **figures_of(counts),
-        "lift": f"{counts.lift():.2f}",
-    }
-    if is_in_a_list:
-        names = "newly finds", "newly flags wrongly"
-        figures |= dict(zip(names, map(amount, added or counts[:2]), strict=True))
-    lines = [what_it_finds(counts)]
+    measurement, metric = feature._measurement, feature._measurement.metric
+    figures, added = {metric.name: metric.text(feature.score)}, measurement.added
+    if isinstance(measurement, QuantityMeasurement):
+        means = measurement.means
+        figures |= quantities.figures_of(means)
+        weight, total = added or (means.weight, means.total)
+        name, figure = quantities.added_figure(weight, total, measurement)
+        newly = {"newly flags": amount(weight), f"their {name}": figure}
+        lines = [quantities.what_it_flags(means)]
+        adds = f"Beyond the rules above, it flags {amount(weight)}, with a {name} of {figure}."
+    else:
+        counts = feature._counts
+        figures |= {**figures_of(counts), "lift": f"{counts.lift():.2f}"}
+        found, wrong = added or counts[:2]
+        newly = {"newly finds": amount(found), "newly flags wrongly": amount(wrong)}
+        lines, adds = [what_it_finds(counts)], _what_it_adds(found, wrong)
     if added:
-        could_be_luck = (feature._measurement.chance_bound or 0) > LUCK
-        lines.append(_what_it_adds(*added) + " That could be luck." * could_be_luck)
-    return Entry(feature, figures, lines)
+        lines.append(adds + " That could be luck." * ((measurement.chance_bound or 0) > LUCK))
+    return Entry(feature, figures | (newly if is_in_a_list else {}), lines)
 
 
 def figures_of(counts: Confusion) -> dict[str, str]:
@@ -208,8 +224,11 @@ def what_it_finds(counts: Confusion) -> str:
     return words + "."
 
 
-def how_it_did(counts: Confusion) -> list[str]:
+def how_it_did(feature: Feature) -> list[str]:
     """The figures of a measured rule. It may have been counted for the wrong class."""
+    if isinstance(feature._measurement, QuantityMeasurement):
+        return quantities.how_it_did(feature._measurement)
+    counts = feature._counts
     advice = "That is worse than chance. If it is meant to flag another class, set positive."
     return [what_it_finds(counts), *[advice] * (counts.lift() < 1)]
 
@@ -220,6 +239,8 @@ def _what_it_adds(found: float, wrong: float) -> str:
 
 
 def _how_to_beat_a_constant(metric: Score) -> str:
+    if metric.of_quantity == "total":
+        return "A total needs rows of gain and rows of loss. Subtract what it costs to flag a row."
     return {
         "accuracy": f"For a rare class, try {setting('score', 'f1')}.",
         "recall": f"To flag every row is perfect by recall, so set {option('min_precision')}.",
@@ -250,7 +271,7 @@ def _bound(result: SearchResult, kind: str) -> str:
     bound, is_ours = metric.text(result.upper_bound), metric.is_share or metric in SCORES.values()
     if (is_ours and bound == metric.text(1)) or math.isinf(result.upper_bound):
         return f"No bound is known on how much better another {kind} may be."
-    return f"No {kind} exceeds {bound}."
+    return f"No {kind} {'exceeds' if result.best._measurement.sign > 0 else 'is below'} {bound}."
 
 
 def _ties(result: SearchResult) -> str:
@@ -275,16 +296,20 @@ def _later_rules(result: CoveringResult) -> str:
         return f"{sought} among the columns that no earlier one uses."
     words = f"{sought} on the rows that no earlier one flags."
     # Such a rule is right for the rows that were left, but a reader would take it for a segment.
-    ranks = [str(i) for i, f in enumerate(result.features, 1) if _adds_poor_rows(f._measurement)]
+    ranks = [str(i) for i, f in enumerate(result.features, 1) if _adds_poor_rows(f)]
     if not ranks:
         return words
+    which = f"Rule {ranks[0]} adds" if len(ranks) == 1 else f"Rules {', '.join(ranks)} add"
+    if isinstance(target := result.best._measurement.target, Quantity):
+        return f"{words}\n{which} rows that are {target.positive} only beside the rows left over."
     remedy = f"set {option('min_precision')}"
     if result.best._measurement.metric != SCORES["f1"]:
         remedy += f" or try {setting('score', 'f1')}"
-    which = f"Rule {ranks[0]} adds" if len(ranks) == 1 else f"Rules {', '.join(ranks)} add"
     return f"{words}\n{which} rows that are positive less often than the table's: {remedy}."
 
 
-def _adds_poor_rows(measurement: Measurement) -> bool:
-    (found, wrong), counts = measurement.added or (0, 0), measurement.counts
+def _adds_poor_rows(feature: Feature) -> bool:
+    if isinstance(feature._measurement, QuantityMeasurement):
+        return quantities.adds_poor_rows(feature._measurement)
+    (found, wrong), counts = feature._measurement.added or (0, 0), feature._counts
     return found * sum(counts) < counts.positives() * (found + wrong)

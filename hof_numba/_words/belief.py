@@ -5,11 +5,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
+import pandas as pd
+
 from .._logic.family.formula import Formula
 from .._results.assessment import FIRM, Assessment, Firmness
+from .._results.measurement import QuantityMeasurement
 from .._results.scope import LUCK
 from .._spelling import is_for_the_command, option, setting
-from .._text import counted, first_few, joined, value_text
+from .._text import counted, first_few, joined, number, value_text
 from . import wording
 from .account import OVER_THE_SEARCH, p_in_words, provisos_to_p
 from .sentences import literal_in_a_sentence
@@ -66,14 +69,21 @@ def _luck(assessment: Assessment) -> str:
 
 def _provisos(assessment: Assessment) -> Iterator[str]:
     """To a p-value that is small."""
-    if assessment.held_out.at["score", "low"] <= assessment.result.baseline:
+    if _gains_nothing_clear(assessment):
         yield "So the columns seem to tell something, though this rule may be of little use."
     yield from provisos_to_p(assessment.result._scope)
 
 
+def _gains_nothing_clear(assessment: Assessment) -> bool:
+    """Whether the held-out interval reaches a constant answer's score."""
+    sign = assessment.result.best._measurement.sign
+    worst = assessment.held_out.at["score", "low" if sign > 0 else "high"]
+    return sign * worst <= sign * assessment.result.baseline
+
+
 def _searched(assessment: Assessment) -> str:
     best, n_rows = assessment.result.best, assessment._checks.n_rows
-    by_weight = ", by their weights" * (sum(best._measurement.counts) != n_rows)
+    by_weight = ", by their weights" * (best._measurement.weight != n_rows)
     score = wording.score_in_words(best.score, best._measurement.metric)
     return f"On the {n_rows:,} rows that were searched{by_weight}: {score}."
 
@@ -99,20 +109,42 @@ def _new_rows(assessment: Assessment) -> Iterator[str]:
         return
     metric, (score, low, high) = result.best._measurement.metric, report.loc["score"]
     rows = "new rows" if checks.n_groups is None else "rows of new groups"
+    rows = "as many " * (metric.of_quantity == "total") + rows
+    if math.isnan(score) and metric.of_quantity:
+        yield "No fold's rule flagged a held-out row, so there is no estimate for new rows."
+        return
     yield (
         f"On {rows}, expect {wording.score_in_words(score, metric)} (95% interval: "
         f"{metric.text(low)} to {metric.text(high)})."
     )
-    recall, precision = report.loc[["recall", "precision"], "value"]
-    if low <= result.baseline:
+    if _gains_nothing_clear(assessment):
         yield f"That is no clear gain on a constant answer's {metric.text(result.baseline)}."
-    elif not math.isnan(precision):
-        yield (
-            f"It should find {recall:.0%} of the positive rows, with a precision of "
-            f"{_percent(precision)}; {_prevalence(assessment)} of all rows are positive."
-        )
+    if metric.of_quantity:
+        yield from _held_out_means(report)
+    elif not _gains_nothing_clear(assessment):
+        yield from _held_out_shares(report, _prevalence(assessment))
     if checks.n_groups is not None and checks.n_groups < _FEW_GROUPS:
         yield f"With only {checks.n_groups} groups to go by, a new one may well differ by more."
+
+
+def _held_out_shares(report: pd.DataFrame, prevalence: str) -> Iterator[str]:
+    recall, precision = report.loc[["recall", "precision"], "value"]
+    if not math.isnan(precision):
+        yield (
+            f"It should find {recall:.0%} of the positive rows, with a precision of "
+            f"{_percent(precision)}; {prevalence} of all rows are positive."
+        )
+
+
+def _held_out_means(report: pd.DataFrame) -> Iterator[str]:
+    coverage, mean, outside, difference = report["value"].iloc[:4]
+    if not math.isnan(difference):
+        low, high = (number(end, outside) for end in report.loc["mean", ["low", "high"]])
+        yield (
+            f"It should flag {_percent(coverage)} of the rows, with a mean of "
+            f"{number(mean, outside)} ({low} to {high}), against {number(outside, mean)} in "
+            "the rest."
+        )
 
 
 def unmet_constraints(assessment: Assessment) -> Iterator[str]:
@@ -126,7 +158,7 @@ def unmet_constraints(assessment: Assessment) -> Iterator[str]:
 
 
 def _prevalence(assessment: Assessment) -> str:
-    return _percent(assessment.result.best._measurement.counts.prevalence())
+    return _percent(assessment.result.best._counts.prevalence())
 
 
 def _percent(share: float) -> str:
@@ -178,15 +210,20 @@ def _cut_text(cut: Any) -> str:
 def _segments(assessment: Assessment) -> Iterator[tuple[int, str]]:
     if (segments := assessment.segments) is None:
         return
-    overall = _prevalence(assessment)
+    measurement = assessment.result.best._measurement
     for rank in segments.index[1:]:
-        share, low, high = segments.loc[rank, ["added_precision", "added_low", "added_high"]]
-        if math.isnan(share):
+        value, low, high = segments.loc[rank].iloc[-3:]  # a precision or a mean
+        if math.isnan(value):
             yield rank, f"No fold's rule {rank} added a held-out row, so do not rely on it."
+            continue
+        if isinstance(measurement, QuantityMeasurement):
+            mean = measurement.means.overall_mean()
+            texts = [number(each, mean) for each in (value, low, high)]
+            figures = "average {} ({} to {}), against {} for".format(*texts, number(mean, value))
         else:
-            figures = f"{_percent(share)} positive ({_percent(low)} to {_percent(high)})"
-            figures += f", against {overall} of all rows"
-            yield rank, f"Held out, rule {rank} adds rows that are {figures}."
+            texts = [*map(_percent, (value, low, high)), _prevalence(assessment)]
+            figures = "are {} positive ({} to {}), against {} of".format(*texts)
+        yield rank, f"Held out, rule {rank} adds rows that {figures} all rows."
 
 
 def _other_families(assessment: Assessment) -> Iterator[str]:

@@ -10,6 +10,8 @@ from .._logic.family import MAJORITY
 from .._results.comparison import Comparison, row_names, with_metric
 from .._results.feature import Feature
 from .._results.frontier import Frontier
+from .._results.means import Means
+from .._results.measurement import QuantityMeasurement
 from .._results.result import CoveringResult, SearchResult
 from .._text import RuleTable
 from . import wording
@@ -30,7 +32,7 @@ def _(curve: Frontier) -> pd.DataFrame:
     rows = [
         (*counts[:2], counts.recall(), counts.precision(), counts.specificity(), rule)
         for feature in curve.features
-        for counts, rule in [(feature._measurement.counts, wording.rule_on_one_line(feature))]
+        for counts, rule in [(feature._counts, wording.rule_on_one_line(feature))]
     ]
     names = ["true_positive", "false_positive", "recall", "precision", "specificity", "rule"]
     return RuleTable(rows, columns=names)
@@ -41,7 +43,7 @@ def _ranked(rows: list[dict[str, Any]]) -> pd.DataFrame:
 
 
 def _row(feature: Feature) -> dict[str, Any]:
-    counts = feature._measurement.counts
+    counts = feature._counts
     return {
         "rule": wording.rule_on_one_line(feature),
         **{name: getattr(feature, name) for name in ("order", "correct", "accuracy", "exact")},
@@ -53,8 +55,24 @@ def _row(feature: Feature) -> dict[str, Any]:
     }
 
 
+def _row_of_a_quantity(feature: Feature, means: Means) -> dict[str, Any]:
+    weight, total = feature._measurement.added or (means.weight, means.total)
+    return {
+        "rule": wording.rule_on_one_line(feature),
+        "score": feature.score,
+        **means.figures(),
+        "difference": means.mean - means.mean_outside,
+        "total": means.total,
+        "added_coverage": weight / means.whole_weight(),
+        "added_mean": total / weight if weight else math.nan,
+        **{name: getattr(feature, name) for name in ("order", "exact", "columns", "constant")},
+    }
+
+
 def _row_with_score(feature: Feature) -> dict[str, Any]:
-    counts, row = feature._measurement.counts, _row(feature)
+    if isinstance(feature._measurement, QuantityMeasurement):
+        return _row_of_a_quantity(feature, feature._measurement.means)
+    counts, row = feature._counts, _row(feature)
     added = feature._measurement.added or counts[:2]
     first = {"rule": row["rule"], "score": feature.score}
     first |= {"precision": row["precision"], "recall": row["recall"], "lift": counts.lift()}
@@ -82,7 +100,7 @@ class _FamilyRow(NamedTuple):
 
 
 def comparison_frame(comparison: Comparison) -> pd.DataFrame:
-    share, measurement = comparison.single.baseline, comparison.single.best._measurement
+    share, measurement = comparison.single.baseline, comparison.single.best._of_a_class
     label, _ = wording.outcomes(measurement.classes, comparison.majority_is_positive)
     rows = dict.fromkeys(row_names(comparison.families), _FamilyRow())
     rows[MAJORITY] = _FamilyRow(

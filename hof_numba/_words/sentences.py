@@ -9,9 +9,10 @@ from .._logic.family import TRUTH_TABLE
 from .._logic.family.formula import Formula, Gate, Literal
 from .._packing.target import Classes
 from .._results.feature import Feature
+from .._results.measurement import QuantityMeasurement
 from .._spelling import setting
 from .._text import amount, for_html, for_terminal, value_text
-from . import wording
+from . import quantities, wording
 
 OUT_OF_TIME = "NOT PROVED: time ran out"
 
@@ -113,13 +114,18 @@ def rule_in_sentences(feature: Feature, of_bits: Sequence[Condition] = ()) -> li
         words += f" ({wording.UNSUPPORTED})" * (literal in unsupported)
         return words + " (adds nothing)" * (literal.atom in needless)
 
-    then, otherwise = outcomes_in_a_sentence(feature._measurement.classes, not feature.inverted)
+    if isinstance(feature._measurement, QuantityMeasurement):
+        then, otherwise = map(for_terminal, quantities.outcomes(feature._measurement))
+    else:
+        then, otherwise = outcomes_in_a_sentence(feature._classes, not feature.inverted)
     return formula_in_sentences(feature._uninverted, f"{then}; otherwise {otherwise}", write)
 
 
 def rule_and_finds(feature: Feature, of_bits: Sequence[Condition] = ()) -> list[str]:
-    positive, _ = outcomes_in_a_sentence(feature._measurement.classes)
-    found, wrongly_flagged, missed, _ = feature._measurement.counts
+    if isinstance(feature._measurement, QuantityMeasurement):
+        return [*rule_in_sentences(feature), quantities.what_it_flags(feature._measurement.means)]
+    positive, _ = outcomes_in_a_sentence(feature._classes)
+    found, wrongly_flagged, missed, _ = feature._counts
     return [
         *rule_in_sentences(feature, of_bits),
         f"It finds {amount(found)} of the {amount(found + missed)} rows where {positive}, "

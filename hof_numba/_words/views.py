@@ -25,7 +25,7 @@ def in_full(feature: Feature) -> str:
     if not feature._is_measured:
         return wording.rule_in_full(feature)
     score = wording.score_in_words(feature.score, feature._measurement.metric)
-    lines = f"On these rows: {score}.", *how_it_did(feature._measurement.counts)
+    lines = f"On these rows: {score}.", *how_it_did(feature)
     return "\n".join([wording.rule_in_full(feature), *lines])
 
 
@@ -75,7 +75,7 @@ def _(feature: Feature) -> str:
     rule = f"<p>{wording.rule_in_html(feature, ending=f' ({score})')}</p>"
     if not feature._is_measured:
         return rule
-    return f"{rule}<p>{' '.join(how_it_did(feature._measurement.counts))}</p>"
+    return f"{rule}<p>{' '.join(how_it_did(feature))}</p>"
 
 
 @as_text.register
@@ -140,7 +140,7 @@ def frontier_headline(curve: Frontier) -> str:
     start = f"Frontier of {curve._scope.kind}, {'proved' if curve.exact else 'not proved'}"
     if not curve.features:
         return f"{start}: no rule adds to flagging no row or every row."
-    target, _ = wording.outcomes(curve.features[0]._measurement.classes)
+    target, _ = wording.outcomes(curve.features[0]._classes)
     return f"{start}: {counted(len(curve.features), 'rule')} for {target}."
 
 
@@ -156,7 +156,7 @@ def _frontier_notes(curve: Frontier) -> list[str]:
 
 def _some_rows(curve: Frontier, write: Callable[[Feature], str]) -> list[dict[str, str]]:
     """The figures of a few rules, spread evenly over recall."""
-    counts = [feature._measurement.counts for feature in curve.features]
+    counts = [feature._counts for feature in curve.features]
     recalls, places = [each.recall() for each in counts], np.arange(len(counts))
     if len(recalls) > _MOST_SHOWN:
         wanted = np.linspace(recalls[0], recalls[-1], _MOST_SHOWN)

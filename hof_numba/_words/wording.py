@@ -10,11 +10,13 @@ from .._logic.family.base import Family, Listing, Notation
 from .._logic.family.formula import Formula, Gate, Literal
 from .._logic.terms import Term
 from .._logic.text import literal_text
+from .._packing.quantity import Quantity
 from .._packing.target import Classes
 from .._results.feature import Feature
-from .._results.measurement import Proof
+from .._results.measurement import Proof, QuantityMeasurement
 from .._results.score import ACCURACY, Score
 from .._text import for_html
+from . import quantities
 
 NOT_SEARCHED = "not searched: time ran out"
 ONLY_BITS = (
@@ -29,6 +31,19 @@ def outcomes(classes: Classes, positive_first: bool = True) -> tuple[str, str]:
     """Both classes in symbols. The first follows y's name: `disease = present`, `absent`."""
     first, second = class_names(classes, positive_first)
     return first if classes.name is None else f"{classes.name} = {first}", second
+
+
+def then_and_else(feature: Feature) -> tuple[str, str]:
+    if isinstance(feature._measurement, QuantityMeasurement):
+        return quantities.outcomes(feature._measurement)
+    return outcomes(feature._classes, not feature.inverted)
+
+
+def what_is_flagged(target: Classes | Quantity) -> str:
+    """`disease = present`, or `price is high`."""
+    if isinstance(target, Quantity):
+        return f"{quantities.name_of(target)} is {target.positive}"
+    return outcomes(target)[0]
 
 
 def positive_rows_in_words(classes: Classes) -> str:
@@ -103,7 +118,7 @@ def formula(feature: Feature) -> str:
 
 
 def if_then(feature: Feature, condition: str | None = None) -> str:
-    then, otherwise = outcomes(feature._measurement.classes, not feature.inverted)
+    then, otherwise = then_and_else(feature)
     return f"if {condition or formula(feature)} then {then}, else {otherwise}"
 
 
@@ -158,7 +173,7 @@ def rule_in_html(feature: Feature, ending: str = "") -> str:
     """The rule and its remarks. `ending` closes the first line."""
     listing = _listing(feature, "☐")
     condition = _bold(listing.summary) if listing else formula_in_html(feature)
-    then, otherwise = map(_bold, outcomes(feature._measurement.classes, not feature.inverted))
+    then, otherwise = map(_bold, then_and_else(feature))
     asides = "".join(f" <i>[{for_html(remark)}]</i>" for remark in remarks(feature))
     below = "".join(
         f'<br><code style="white-space: pre; background: none">  {for_html(line)}</code>'

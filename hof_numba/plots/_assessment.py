@@ -96,6 +96,11 @@ def _draw_scores(ax: Axes, assessment: Assessment) -> None:
         heights = _LUCK + np.linspace(-0.25, 0.25, len(scores))
         ax.plot(scores, heights, "o", color=_GREY, alpha=0.5, markersize=3.5, mew=0)
         of_luck = "shuffled labels\nthe best rule on each"
+    elif math.isnan(luck.ceiling):
+        where = ax.get_yaxis_transform()
+        bound = p_in_words(luck.p_value, luck.is_a_bound)
+        ax.text(0.5, _LUCK, bound, transform=where, color=_GREY, ha="center", va="center")
+        of_luck = "luck\nby a bound, without shuffles"
     else:
         ax.barh(_LUCK, luck.ceiling - result.baseline, 0.4, result.baseline, color=_FAINT)
         ax.plot(luck.ceiling, _LUCK, "|", color=_GREY, markersize=12)

@@ -41,7 +41,7 @@ class ColumnPicture:
     """The open rows of a term's column, in bins. It serves any other term of the same `layout`."""
 
     def __init__(self, table: RawTable, term: Term) -> None:
-        self._classes, self._is_positive = table.target.classes, table.weights > 0
+        self._classes, self._is_positive = table.classes, table.weights > 0
         meant, (values,) = term.meant, columns_as_read([term], table.frame)
         if meant.levels:
             values = values.astype(object).where(values.isin(meant.levels))

@@ -13,21 +13,24 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.cm import ScalarMappable
 from matplotlib.patches import Patch, Rectangle
 from numpy.typing import NDArray
 
-from .._inputs import MISSING, as_table, plain, rows_of
+from .._inputs import MISSING, as_labels, as_table, plain, rows_of
 from .._logic.answers import columns_as_read
 from .._logic.condition import Condition
 from .._logic.family import OR
 from .._logic.family.formula import FALSE, Formula, Gate, Literal, with_atoms
 from .._logic.rule import Rule
 from .._logic.terms import Term
+from .._packing.quantity import Quantity, values_of
+from .._packing.target import Classes
 from .._results.feature import Feature
 from .._results.report import positive_rows
 from .._search.cuts.columns import RankedColumn
-from .._text import for_plot, shortened, value_text
-from .._words import wording
+from .._text import for_plot, number, shortened, value_text
+from .._words import quantities, wording
 from ._style import FLAGGED, NEGATIVE, POSITIVE, axes_or_new
 
 _MOST_POINTS = 1500  # of each class
@@ -52,7 +55,8 @@ def rule(feature: Feature | Rule, X: Any, y: Any, *, ax: Axes | None = None) -> 
     X : DataFrame or array
         Rows like those searched.
     y : Series or array
-        Their labels. Up to 1,500 rows of each class are drawn.
+        Their labels. Up to 1,500 rows of each class are drawn. Of a quantity, up to 3,000 rows are
+        drawn, in colours that follow its ranks.
     ax : Axes, optional
         Where to draw. By default a new figure is made.
 
@@ -81,8 +85,8 @@ def rule(feature: Feature | Rule, X: Any, y: Any, *, ax: Axes | None = None) -> 
             f"feature must be one rule, such as result.best, not a {type(feature).__name__}."
         )
     table, rng = as_table(X), np.random.default_rng(0)
-    flagged = feature.rule.evaluate(table)
-    is_positive = positive_rows(feature._measurement.classes, y, rows_of(X, table))
+    flagged, rows = feature.rule.evaluate(table), rows_of(X, table)
+    labels = as_labels(y, rows)
     if not len(flagged):
         raise ValueError("X and y have no rows, so there is nothing to draw.")
     if not (terms := feature.rule._terms):
@@ -94,20 +98,10 @@ def rule(feature: Feature | Rule, X: Any, y: Any, *, ax: Axes | None = None) -> 
 
     is_plane = len(scales) == 2
     ax = axes_or_new(ax, 7, 5.6 if is_plane else 1.5 + 1.25 * len(scales))
-    positive, negative = wording.outcomes(feature._measurement.classes)
-    for is_it, name in (False, negative), (True, positive):
-        rows, look = np.flatnonzero(is_positive == is_it), _LOOKS[is_it]
-        label = f" {name}: {flagged[rows].sum():,} of {len(rows):,} flagged"
-        label += f" ({_MOST_POINTS:,} drawn)" * (len(rows) > _MOST_POINTS)
-        ax.scatter([], [], label=for_plot(label), **look)
-        rows = rng.permutation(rows)[:_MOST_POINTS]
-        if is_plane:
-            ax.scatter(scales[0].places[rows], scales[1].places[rows], alpha=0.7, **look)
-            continue
-        for strip, scale in enumerate(scales):
-            for part, alpha in (rows[~flagged[rows]], 0.25), (rows[flagged[rows]], 0.9):
-                heights = strip + (0.02 if is_it else 0.29) + 0.24 * rng.random(len(part))
-                ax.scatter(scale.places[part], heights, alpha=alpha, **look)
+    if isinstance(target := feature._measurement.target, Quantity):
+        _draw_values(ax, scales, flagged, values_of(labels), target, rng)
+    else:
+        _draw_classes(ax, scales, flagged, positive_rows(target, y, rows), target, rng)
     (_draw_plane if is_plane else _draw_strips)(ax, feature, scales)
 
     shade = "flagged by the rule" if is_plane else "a condition holds; faint rows are not flagged"
@@ -120,6 +114,63 @@ def rule(feature: Feature | Rule, X: Any, y: Any, *, ax: Axes | None = None) -> 
         for_plot(textwrap.fill(wording.rule_on_one_line(feature), 72)), loc="left", size="medium"
     )
     return ax
+
+
+def _draw_classes(
+    ax: Axes,
+    scales: list["_Scale"],
+    flagged: NDArray,
+    is_positive: NDArray,
+    classes: Classes,
+    rng: np.random.Generator,
+) -> None:
+    positive, negative = wording.outcomes(classes)
+    for is_it, name in (False, negative), (True, positive):
+        rows, look = np.flatnonzero(is_positive == is_it), _LOOKS[is_it]
+        label = f" {name}: {flagged[rows].sum():,} of {len(rows):,} flagged"
+        label += f" ({_MOST_POINTS:,} drawn)" * (len(rows) > _MOST_POINTS)
+        ax.scatter([], [], label=for_plot(label), **look)
+        rows = rng.permutation(rows)[:_MOST_POINTS]
+        if len(scales) == 2:
+            ax.scatter(scales[0].places[rows], scales[1].places[rows], alpha=0.7, **look)
+            continue
+        for strip, scale in enumerate(scales):
+            for part, alpha in (rows[~flagged[rows]], 0.25), (rows[flagged[rows]], 0.9):
+                heights = strip + (0.02 if is_it else 0.29) + 0.24 * rng.random(len(part))
+                ax.scatter(scale.places[part], heights, alpha=alpha, **look)
+
+
+def _draw_values(
+    ax: Axes,
+    scales: list["_Scale"],
+    flagged: NDArray,
+    values: NDArray,
+    quantity: Quantity,
+    rng: np.random.Generator,
+) -> None:
+    """A row's colour, and its height in a strip, show its rank, since values may be skewed."""
+    shares = (pd.Series(values).rank().to_numpy() - 0.5) / len(values)
+    rows = rng.permutation(len(values))[: 2 * _MOST_POINTS]
+    look: dict[str, Any] = {"cmap": "viridis_r", "vmin": 0, "vmax": 1, "s": 10, "linewidths": 0}
+    if len(scales) == 2:
+        ax.scatter(scales[0].places[rows], scales[1].places[rows], c=shares[rows], **look)
+    for strip, scale in enumerate(scales if len(scales) != 2 else ()):
+        for part, alpha in (rows[~flagged[rows]], 0.15), (rows[flagged[rows]], 0.9):
+            heights = strip + 0.53 - 0.51 * shares[part]
+            ax.scatter(scale.places[part], heights, c=shares[part], alpha=alpha, **look)
+
+    for side, rows_of_it in ("the others", ~flagged), ("flagged", flagged):
+        if rows_of_it.any():
+            mean = number(values[rows_of_it].mean(), values.mean())
+            ax.plot([], [], " ", label=f" {side}: {rows_of_it.sum():,} rows, with a mean of {mean}")
+    bar = ax.figure.colorbar(
+        ScalarMappable(cmap=look["cmap"]), cax=ax.inset_axes((1.03, 0, 0.025, 1))
+    )
+    ticks = np.linspace(0, 1, 5)
+    quartiles = np.quantile(values, ticks, method="nearest")
+    bar.set_ticks(ticks.tolist(), labels=[number(each, values.mean()) for each in quartiles])
+    drawn = f" ({len(rows):,} drawn)" * (len(rows) < len(values))
+    bar.set_label(for_plot(f"{shortened(str(quantities.name_of(quantity)), 30)}{drawn}"))
 
 
 @dataclass(frozen=True)

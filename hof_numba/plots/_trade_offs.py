@@ -14,7 +14,7 @@ from .._results.confusion import Confusion
 from .._results.feature import Feature
 from .._results.frontier import Frontier
 from .._results.measurement import Proof
-from .._results.measuring import common_classes
+from .._results.measuring import common_target
 from .._results.result import SearchResult
 from .._text import amount, for_plot
 from .._words import wording
@@ -74,7 +74,7 @@ def frontier(
         x, y = np.reshape([point(feature) for feature in curve.features], (-1, 2)).T
         ax.plot(x, y, linestyle="", **look)
     for feature in curve.features[:1]:
-        prevalence = feature._measurement.counts.prevalence()
+        prevalence = feature._counts.prevalence()
         ax.plot([0, 1], [0, 1] if is_roc else [prevalence] * 2, **_GUIDE)
         ax.set_title(for_plot(f"Rules for {_target(feature)}, on the searched rows"), loc="left")
 
@@ -101,11 +101,11 @@ def check_frontier(curve: Any) -> None:
 
 
 def roc_point(rule: Feature) -> tuple[float, float]:
-    return 1 - rule._measurement.counts.specificity(), rule._measurement.counts.recall()
+    return 1 - rule._counts.specificity(), rule._counts.recall()
 
 
 def _precision_recall_point(rule: Feature) -> tuple[float, float]:
-    return rule._measurement.counts.recall(), rule._measurement.counts.precision()
+    return rule._counts.recall(), rule._counts.precision()
 
 
 def draw_roc_steps(ax: Axes, curve: Frontier, **look: Any) -> None:
@@ -164,10 +164,13 @@ def lift(
     given = _as_rules(rules, Feature | Rule)
     if not given:
         raise ValueError("rules must hold at least one rule.")
-    classes = common_classes(each for each in given if isinstance(each, Feature))
-    positive = classes and classes.positive
+    measured = [each for each in given if isinstance(each, Feature)]
+    positive = common_target(measured) and measured[0]._classes.positive
     features = [
-        each.measure(X, y, positive=positive) if isinstance(each, Rule) else each for each in given
+        each.measure(X, y, positive=positive, score="balanced_accuracy")
+        if isinstance(each, Rule)
+        else each
+        for each in given
     ]
     reports = [rule.report(X, y, sample_weight, survey_weights=survey_weights) for rule in features]
     labels = [_wrapped(feature, 44) for feature in features]
@@ -208,7 +211,7 @@ def _as_rules(given: Any, wanted: Any = Feature) -> list:
 
 
 def _target(feature: Feature) -> str:
-    return wording.outcomes(feature._measurement.classes)[0]
+    return wording.outcomes(feature._classes)[0]
 
 
 def _wrapped(feature: Feature, width: int) -> str:

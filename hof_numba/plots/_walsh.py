@@ -94,7 +94,7 @@ def _spectrum_of_a_rule(rule: Feature | Rule, names: Sequence[str] | None, ax: A
         )
     else:
         inputs, table = [literal.atom.name for literal in rule._literals], rule.truth_table
-        where = f"it predicts {wording.outcomes(rule._measurement.classes)[0]}"
+        where = f"it predicts {wording.outcomes(rule._classes)[0]}"
     letters = list(LETTERS[: len(inputs)] if names is None else names)
     ax = spectrum(walsh.walsh_coefficients(table), letters, ax=ax)
     key = [f"{letter}: {name}" for letter, name in zip(letters, inputs, strict=True)]

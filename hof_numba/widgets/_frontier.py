@@ -55,7 +55,7 @@ def frontier_explorer(curve: Frontier) -> ipywidgets.Widget:
         rule = rules[slider.value]
         _draw_curve(figure.add_axes((0.11, 0.16, 0.4, 0.8)), curve, rule)
         draw_confusion(figure.add_axes((0.7, 0.16, 0.28, 0.58)), rule)
-        lines = [what_it_finds(rule._measurement.counts), " ".join(frontier_proof(curve))]
+        lines = [what_it_finds(rule._counts), " ".join(frontier_proof(curve))]
         return "<br>".join([wording.rule_in_html(rule), *map(for_html, lines)])
 
     return Explorer(draw, (6.6, 2.8), [row(slider)], [slider])

@@ -14,7 +14,7 @@ from ..._packing.target import ClassWeights
 from ..._results.confusion import Confusion
 from ..._results.de_morgan import most_readable
 from ..._results.feature import Feature
-from ..._results.measurement import Measurement, Proof
+from ..._results.measurement import ClassMeasurement, Proof
 from ..._results.result import RankedResult, SearchResult
 from ..._results.score import ACCURACY_UNDER
 from ..._runtime.clock import Deadline
@@ -98,7 +98,7 @@ def feature_of(problem: Problem, literals: Sequence[int], member: Family, exact:
     counts = map(counting.sample.in_callers_scale, confusion.inverted() if inverted else confusion)
 
     without_each = problem.scores_without_each(literals)
-    measurement = Measurement(
+    measurement = ClassMeasurement(
         classes=sample.target.classes,
         counts=Confusion(*counts),
         metric=ACCURACY_UNDER[sample.target.class_weights],

@@ -9,11 +9,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..._kernels.bitsets import Integers
-from ..._results.confusion import Confusion
+from .association import likelihood_gain
 from .columns import CUTS, Chain, Pick
 from .features import bits_of, flagged_rows
 from .incumbents import Found
-from .sampling import Sampling
+from .table import RawTable
 
 # The best of M conditions on noise gains about log M, and a condition must do clearly better.
 # In a longer rule, more of the other cuts can move to flatter it.
@@ -27,7 +27,7 @@ class Evidence:
 
     chains: Sequence[Chain]
     weights: Integers
-    sampling: Sampling
+    table: RawTable
 
     def supports(self, rule: Found) -> bool:
         """Whether each condition that is not required tells apart the rows that it decides."""
@@ -48,9 +48,9 @@ class Evidence:
         def is_supported(place: int) -> bool:
             column = rule.picks[place].chain.column
             own = [chain for chain in self.chains if chain.column is column]
-            decided = self._counts_decided_by(rule, place)  # in an XOR, two sets of rows
+            decided = self._gains_where_it_decides(rule, place)  # in an XOR, two sets of rows
             price = len(decided) * _GAIN_OF_ONE_BY_LUCK + math.log(_n_different_conditions(own))
-            return sum(log_likelihood_gain(each) for each in decided if each.lift() > 1) > price
+            return sum(gain for gain in decided if gain > 0) > price
 
         required = set(range(rule.order)).difference(_free_places(rule))
         return [rule.picks[place] for place in required if not is_supported(place)]
@@ -66,16 +66,15 @@ class Evidence:
     def _least_gain(self, rule: Found) -> float:
         """That of the weakest condition that needs evidence."""
         return min(
-            sum(map(log_likelihood_gain, self._counts_decided_by(rule, place)))
-            for place in _free_places(rule)
+            sum(map(abs, self._gains_where_it_decides(rule, place))) for place in _free_places(rule)
         )
 
-    def _counts_decided_by(self, rule: Found, place: int) -> list[Confusion]:
-        flagged, count = flagged_rows(rule), self.sampling.effective_counts
-        return [count(flagged, self.weights * rows) for rows in _decided_by(rule, place)]
+    def _gains_where_it_decides(self, rule: Found, place: int) -> list[float]:
+        flagged, decided = flagged_rows(rule), _decided_by(rule, place)
+        return [likelihood_gain(self.table, flagged, self.weights * rows) for rows in decided]
 
     def _gain(self, flagged: NDArray[np.bool_]) -> float:
-        return log_likelihood_gain(self.sampling.effective_counts(flagged, self.weights))
+        return abs(likelihood_gain(self.table, flagged, self.weights))
 
 
 def _free_places(rule: Found) -> list[int]:
@@ -98,17 +97,6 @@ def _decided_by(rule: Found, place: int) -> Iterator[NDArray[np.bool_]]:
         answers.append(rule.member.checked_value(bits))
     if_true, if_false = answers
     return filter(np.any, (if_true & ~if_false, if_false & ~if_true))
-
-
-def log_likelihood_gain(counts: Confusion) -> float:
-    """How much likelier the labels are with a rate for each side of a rule, than with one rate."""
-    true, false, missed, rest = counts
-    apart = _log_likelihood(true, false) + _log_likelihood(missed, rest)
-    return apart - _log_likelihood(true + missed, false + rest)
-
-
-def _log_likelihood(*counts: float) -> float:
-    return sum(count * math.log(count / sum(counts)) for count in counts if count)
 
 
 def _n_different_conditions(chains: Sequence[Chain]) -> float:

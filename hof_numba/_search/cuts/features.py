@@ -1,6 +1,7 @@
 """From a rule that the search found to the `Feature` that users see."""
 
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -11,9 +12,12 @@ from ..._logic.condition import Condition
 from ..._logic.family import Family
 from ..._logic.family.formula import Formula, Gate, Literal
 from ..._logic.rule import Rule
+from ..._packing.quantity import QuantityTarget
+from ..._packing.target import Target
 from ..._results.confusion import Confusion
 from ..._results.feature import Feature
-from ..._results.measurement import Measurement, Proof
+from ..._results.means import Means
+from ..._results.measurement import ClassMeasurement, Measurement, Proof, QuantityMeasurement
 from ..._tables import kinds
 from ..._tables.identifiers import warn_if_it_identifies
 from .columns import CUTS, Pick, RankedColumn
@@ -37,39 +41,54 @@ def bits_of(picks: Sequence[Pick]) -> NDArray[np.bool_]:
 def feature_of(
     rule: Found,
     table: RawTable,
-    objective: Objective,
+    measurement: Measurement,
     exact: bool,
     *,
     centred: bool = False,
-    added: tuple[int, int] | None = None,
-    chance: float | None = None,
     unsupported: Collection[Pick] = (),
 ) -> Feature:
-    """The rule as users see it. Its counts and the objective must be those of the whole table."""
+    """The rule as users see it."""
     family, picks = rule.member, sorted(rule.picks, key=_reading_order)
     parts = [_part(pick, table) for pick in picks]
-    places = frozenset(place for place, pick in enumerate(picks) if pick in unsupported)
+    if places := frozenset(place for place, pick in enumerate(picks) if pick in unsupported):
+        measurement = replace(measurement, unsupported=places)
     for place, ((column, operator, *_), _) in enumerate(picks if centred else ()):
         if operator in CUTS and column.last_of_rank is None and not column.offer.given:
             picks[place], condition = _centred(family, picks, place)
             parts[place] = Literal(table.term(column, condition))
+    return Feature(Rule(Gate(family, tuple(parts))), measurement, Proof.of(exact))
 
-    true, false, positive, negative = rule.true, rule.false, objective.positive, objective.negative
-    counts = Confusion(true, false, positive - true, negative - false)
-    scaled = table.target.in_callers_scale
-    measurement = Measurement(
-        classes=table.target.classes,
-        counts=Confusion(*map(scaled, counts)),
+
+def measurement_of(
+    flagged: NDArray, added: NDArray | None, table: RawTable, objective: Objective
+) -> Measurement:
+    """On the whole table, whose objective this is. No earlier rule flags the `added` rows."""
+    target = table.target
+    if isinstance(target, QuantityTarget):
+        means = None if added is None else Means.of(added, target.values, target.weights_as_given)
+        measured = QuantityMeasurement.of(flagged, target, objective.metric)
+        return replace(measured, added=means and (means.weight, means.total))
+    counted = class_measurement(objective.counts_of(flagged), target, objective)
+    if added is None:
+        return counted
+    true, false, _ = map(target.in_callers_scale, objective.counts_of(added))
+    return replace(counted, added=(true, false))
+
+
+def class_measurement(
+    counts: tuple[int, int, int], target: Target, objective: Objective
+) -> ClassMeasurement:
+    (true, false, _), positive, negative = counts, objective.positive, objective.negative
+    whole = Confusion(true, false, positive - true, negative - false)
+    return ClassMeasurement(
+        classes=target.classes,
+        counts=Confusion(*map(target.in_callers_scale, whole)),
         metric=objective.metric.to_keep(),
         score=objective.score(true, false).item(),
-        correct=scaled(counts.correct()),
-        accuracy=counts.accuracy(),
+        correct=target.in_callers_scale(whole.correct()),
+        accuracy=whole.accuracy(),
         is_constant=true + false in (0, positive + negative),
-        added=added and (scaled(added[0]), scaled(added[1])),
-        chance_bound=chance,
-        unsupported=places,
     )
-    return Feature(Rule(Gate(family, tuple(parts))), measurement, Proof.of(exact))
 
 
 def _reading_order(pick: Pick) -> tuple[int, int, int]:

@@ -3,7 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,18 +12,23 @@ from ..._kernels.staircase import Staircase
 from ..._logic.family import AND, Family
 from ..._results.score import is_above, margin_around
 from .columns import Pick
-from .objective import Objective
+from .objective import Objective, ScoreToReach
 
 _NO_COUNTS = np.empty((0, 2), np.int64)
 
 
 class Found(NamedTuple):
-    """A rule, with the weights of its true and false positives."""
+    """A rule, with its counts; see `Objective`."""
 
     true: int
     false: int
     picks: tuple[Pick, ...]
     member: Family = AND  # the rule's member of the family; a constant answer needs none
+    size: int = 0
+
+    @property
+    def counts(self) -> tuple[int, int, int]:
+        return self.true, self.false, self.size
 
     @property
     def order(self) -> int:
@@ -83,19 +88,13 @@ class Incumbents:
     def staircase(self, order: int) -> Staircase:
         """The staircase that a rule of this order must pass, without spare places."""
         if order not in self._staircases:
-            objective, counts = self.objective, self._counts_up_to(order)
-            true, false = counts[_undominated(counts)].T
-            unbeaten = np.append(false - 1, objective.negative)[
-                true.searchsorted(objective.most_true)
-            ]
-            most_false = np.minimum(self._level_curve(order), unbeaten)
-            self._staircases[order] = Staircase(
-                most_false, objective.shift, true, false, objective.least_flagged
-            )
+            counts = self._counts_up_to(order)
+            known = counts[_undominated(counts)]
+            self._staircases[order] = self.objective.staircase(order, self._to_reach(order), known)
         return self._staircases[order]
 
-    def _level_curve(self, order: int) -> Integers | int:
-        return self.objective.most_false
+    def _to_reach(self, order: int) -> ScoreToReach | None:
+        return None
 
     def could_gain_from(self, order: int) -> bool:
         """Whether even a perfect rule of this order would matter."""
@@ -117,19 +116,18 @@ class _Rated(NamedTuple):
         return wins_a_tie and not is_above(other.merit, self.merit)
 
 
-def _place_among_equals(rule: Found) -> tuple[int, int, int]:
-    return rule.order, -rule.true, rule.false
+def _place_among_equals(rule: Found) -> tuple[int, ...]:
+    return rule.order, -rule.size, -rule.true, rule.false
 
 
 class BestRule(Incumbents):
-    """Keeps the rule of most merit. Ties go to fewer conditions, then higher tp, then lower fp."""
+    """Keeps the rule of most merit. Of equals: the shortest, the largest, most tp, least fp."""
 
     hits_in_a_turn = 32  # a kernel cannot raise the level curve, so it must soon come back
 
     def __init__(self, objective: Objective) -> None:
         super().__init__(objective)
         self._leaders: dict[int, _Rated] = {}  # by order, the last rule that took the lead
-        self._curves: dict[int, Integers] = {}
 
     def finalists(self) -> list[Found]:
         return [rule] if (rule := self._best_up_to(math.inf).rule) else []
@@ -148,37 +146,28 @@ class BestRule(Incumbents):
 
     def add(self, rules: list[Found]) -> None:
         super().add(rules)
-        true, false = np.array([rule[:2] for rule in rules]).T
+        true, false, sizes = np.array([rule.counts for rule in rules]).T
         order = rules[0].order
-        best = self._rival(order)
-        for rule, merit in zip(
-            rules, self.objective.merit(true, false, order).tolist(), strict=True
-        ):
-            if (rated := _Rated(rule, merit)).beats(best) and self.objective.allows(*rule[:2]):
+        best, merits = self._rival(order), self.objective.merit(true, false, sizes, order)
+        for rule, merit in zip(rules, merits.tolist(), strict=True):
+            if (rated := _Rated(rule, merit)).beats(best) and self.objective.allows(*rule.counts):
                 best = self._leaders[order] = rated
-                self._curves.clear()
 
-    def _least_merit(self, order: int) -> float:
+    def _to_reach(self, order: int) -> ScoreToReach:
         best, merit = self._rival(order)
-        if best is None or order <= best.order:
-            return merit - margin_around(merit)
-        return math.nextafter(merit + margin_around(merit), math.inf)  # a longer rule loses a tie
-
-    def _level_curve(self, order: int) -> Integers:
-        objective, least = self.objective, self._least_merit(order)
-
-        def is_wanted(true: Any, false: Any) -> Any:
-            reaches = objective.merit(true, false, order) >= least
-            return reaches & objective.is_good_enough(true, false)
-
-        if order not in self._curves:
-            self._curves[order] = objective.level_curve(is_wanted)
-        return self._curves[order]
+        if best is None:
+            return ScoreToReach(-math.inf)
+        score, margin = merit + self.objective.cost * order, margin_around(merit)
+        to_tie, to_beat = score - margin, math.nextafter(score + margin, math.inf)
+        if order == best.order:
+            return ScoreToReach(to_tie, best.size, to_beat)
+        return ScoreToReach(to_tie if order < best.order else to_beat)
 
     def status(self) -> str:
         if (best := self._best_up_to(math.inf).rule) is None:
             return "no rule so far"
-        metric, score = self.objective.metric, self.objective.score(*best[:2]).item()
+        metric = self.objective.metric
+        score = self.objective.for_the_caller(self.objective.score(*best.counts).item())
         return f"best {metric.name} so far {metric.text(score)}"
 
 
@@ -187,7 +176,7 @@ class BestOfEachOrder(BestRule):
 
     def __init__(self, objective: Objective, of_other_families: Sequence[Found]) -> None:
         super().__init__(objective)
-        self._others = [(r.order, objective.score(*r[:2]).item()) for r in of_other_families]
+        self._others = [(r.order, objective.score(*r.counts).item()) for r in of_other_families]
 
     def finalists(self) -> list[Found]:
         return [leader.rule for leader in self._leaders.values() if leader.rule]
@@ -195,6 +184,7 @@ class BestOfEachOrder(BestRule):
     def _rival(self, order: int) -> _Rated:
         return self._best_up_to(order)
 
-    def _least_merit(self, order: int) -> float:
+    def _to_reach(self, order: int) -> ScoreToReach:
+        own = super()._to_reach(order)
         floors = (score - margin_around(score) for length, score in self._others if length <= order)
-        return max([super()._least_merit(order), *floors])
+        return own._replace(least=max([own.least, *floors]))

@@ -1,7 +1,7 @@
 """An upper bound on a rule's p-value that needs no shuffles.
 
-With shuffled labels, the true positives of any one rule are hypergeometric. And the chance that
-some rule is lucky is at most the sum of the chances of each.
+`association` bounds the chance that any one rule is so lucky. And the chance that some rule is
+lucky is at most the sum of the chances of each.
 """
 
 import math
@@ -16,21 +16,19 @@ from ..._logic.family import Family
 from ..._results.confusion import Confusion
 from ..._results.feature import Feature
 from ..._results.scope import LUCK
+from .association import log_p_value, log_tail
 from .columns import Chain, required_columns
 from .features import flagged_rows
 from .incumbents import Found
 from .packing import orders_to_search
 from .question import Question
-from .sampling import Sampling
+from .table import RawTable
 
 _SMALLEST = 1e-300  # a bound that is rounded to 0 would be false
 
 
-def chance_bound(rule: Found, log_n_rules: float, weights: Integers, sampling: Sampling) -> float:
-    flagged = flagged_rows(rule)
-    tail = log_tail(sampling.counts_of_units(flagged, weights))
-    if not sampling.is_plain:  # it must also stand out by the weights that it was judged with
-        tail = max(tail, log_tail(sampling.effective_counts(flagged, weights)))
+def chance_bound(rule: Found, log_n_rules: float, table: RawTable, weights: Integers) -> float:
+    tail = log_p_value(table, flagged_rows(rule), weights)
     return max(_SMALLEST, math.exp(min(0, tail + log_n_rules)))
 
 
@@ -52,8 +50,13 @@ def log_n_rules(
 
 
 def luck_ceiling(question: Question, winner: Feature) -> float:
-    """About the highest score of any rule like the winner whose bound is still above `LUCK`."""
+    """About the highest score of any rule like the winner whose bound is still above `LUCK`.
+
+    It is NaN for a quantity, whose bound rests on ranks and so says nothing of a score.
+    """
     table, scope, member = question.table, question.scope, winner._gate.family
+    if table.is_of_a_quantity:
+        return math.nan
     objective = question.objective(table.weights)
     log_n = log_n_rules(winner.order, member, table.chains, scope.families, scope.max_order)
     positive, _, _, negative = table.sampling.counts_of_units(table.weights > 0, table.weights)
@@ -70,19 +73,3 @@ def luck_ceiling(question: Question, winner: Feature) -> float:
         if objective.allows(true, false):
             scores.append(objective.score(true, false).item())
     return max(scores)
-
-
-def log_tail(counts: Confusion) -> float:
-    """A close upper bound on Fisher's one-sided p-value. The counts need not be whole."""
-    true, false, missed, rest = counts
-    # Each later term of the tail falls by at least this ratio, so a geometric series bounds it.
-    ratio = false * missed / ((true + 1) * (rest + 1))
-    if ratio >= 1:
-        return 0.0
-    first_term = _log_ways(true, missed) + _log_ways(false, rest)
-    first_term -= _log_ways(true + false, missed + rest)
-    return min(0.0, first_term - math.log1p(-ratio))
-
-
-def _log_ways(chosen: float, left: float) -> float:
-    return math.lgamma(chosen + left + 1) - math.lgamma(chosen + 1) - math.lgamma(left + 1)

@@ -7,8 +7,9 @@ from typing import Any
 
 from ..._inputs import check_choice, check_integer
 from ..._logic.family import FAMILIES, Family
-from ..._results.scope import AUTO, DISTINCT, Scope
-from ..._spelling import option
+from ..._results.scope import AUTO, CONSTRAINTS, DISTINCT, Scope
+from ..._results.score import Score
+from ..._spelling import option, setting
 from .packing import JOINS
 
 
@@ -40,6 +41,23 @@ def scope_of(
         top_k=check_integer("top_k", top_k, least=1),
         **shares,
     )
+
+
+def check_constraints(scope: Scope, metric: Score) -> None:
+    """Refuse those that do not suit the score of a quantity."""
+    if not metric.of_quantity:
+        return
+    for name in CONSTRAINTS:
+        if name != "min_coverage" and getattr(scope, name) is not None:
+            raise ValueError(
+                f"{option(name)} is about classes, and the target is a quantity. To keep a rule "
+                f"from being too small, set {option('min_coverage')}."
+            )
+    if metric.of_quantity == "mean" and not scope.min_coverage:
+        raise ValueError(
+            f"{setting('score', 'mean')} needs a {option('min_coverage')} above 0, such as 0.05. "
+            "Without it, the best rule would flag only the most extreme row."
+        )
 
 
 def _families(given: Any) -> tuple[Family, ...]:

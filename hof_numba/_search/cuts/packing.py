@@ -15,6 +15,7 @@ from ..._packing.ranks import RowOrder, as_set, write_planes
 from ..._runtime.memory import check_fits
 from ..._spelling import option
 from .columns import OPPOSITES, Chain, RankedColumn, required_columns
+from .objective import Objective
 
 JOINS = {AND.name: AS_AND, OR.name: AS_OR, XOR.name: AS_XOR, CHECKLIST.name: AS_CHECKLIST}
 
@@ -55,12 +56,12 @@ class PackedChains:
     """The rows and the chains of one search."""
 
     def __init__(
-        self, chains: Sequence[Chain], signed_weights: Integers, family: Family, join: int
+        self, chains: Sequence[Chain], objective: Objective, family: Family, join: int
     ) -> None:
-        """Pack `chains`, which come column by column, without rows of weight 0."""
+        """Pack `chains`, which come column by column, with the rows that count."""
         self.join, self._family = join, family
         self.chains = list(filter(self._is_needed, chains))
-        order = RowOrder(-signed_weights if self.join == AS_OR else signed_weights)
+        order = RowOrder(objective.gains * (-1 if self.join == AS_OR else 1), objective.sizes)
         self.everyone = order.everyone
 
         columns = list(dict.fromkeys(chain.column for chain in chains))
@@ -90,6 +91,8 @@ class PackedChains:
             order.first_word_of_second,
             order.units,
             order.totals,
+            order.size_digits,
+            order.total_size,
         )
         self.whole_chains = self._as_spans(rows)
 

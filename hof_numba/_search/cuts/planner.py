@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from contextlib import closing
 from itertools import combinations, takewhile
 
-from ..._kernels.bitsets import Integers
 from ..._logic.family import Family
 from ..._runtime.clock import Deadline
 from ..._runtime.progress import Progress
@@ -25,13 +24,12 @@ class Planner:
     def __init__(
         self,
         chains: Sequence[Chain],
-        signed_weights: Integers,
         family: Family,
         incumbents: Incumbents,
         running: Running,
         deadline: Deadline,
     ) -> None:
-        self._chains, self._weights, self._family = usable(chains, family), signed_weights, family
+        self._chains, self._family = usable(chains, family), family
         self._incumbents, self._running, self._deadline = incumbents, running, deadline
         self._orders = orders_to_search(chains, family, incumbents.objective.scope.max_order)
         self._n_required = len(required_columns(chains))
@@ -72,7 +70,8 @@ class Planner:
         is_free = order > self._n_required
         if (join, is_free) not in self._packings:
             chains = [chain for chain in self._chains if is_free or chain.column.offer.is_required]
-            self._packings[join, is_free] = PackedChains(chains, self._weights, self._family, join)
+            objective = self._incumbents.objective
+            self._packings[join, is_free] = PackedChains(chains, objective, self._family, join)
         return self._packings[join, is_free]
 
     def _strategy(self, member: Family, join: int, order: int) -> SpanBranching:

@@ -3,10 +3,13 @@
 from dataclasses import dataclass, replace
 
 from ..._kernels.bitsets import Integers
+from ..._packing.quantity import QuantityTarget
 from ..._results.scope import Scope
 from ..._results.score import Score
 from ..running import Running
+from .class_objective import ClassObjective
 from .objective import Objective
+from .quantity_objective import OBJECTIVES
 from .table import RawTable
 
 
@@ -22,9 +25,7 @@ class Question:
 
     def objective(self, weights: Integers) -> Objective:
         """On the rows with these signed weights."""
-        unit = float(self.table.target.unit)
-        return Objective(self.metric, self.scope, *by_class(weights), unit, len(weights))
-
-
-def by_class(signed_weights: Integers) -> tuple[int, int]:
-    return int(signed_weights.clip(min=0).sum()), -int(signed_weights.clip(max=0).sum())
+        target = self.table.target
+        if isinstance(target, QuantityTarget):
+            return OBJECTIVES[self.metric.of_quantity](self.metric, self.scope, target, weights)
+        return ClassObjective(self.metric, self.scope, weights, float(target.unit))

@@ -12,6 +12,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from ..._inputs import are_copies, as_column
+from ..._packing.quantity import QuantityTarget
 from ..._packing.target import Target
 from ..._results.confusion import Confusion
 from ..._spelling import option
@@ -23,7 +24,9 @@ class Sampling:
     groups: NDArray[np.intp] | None = None  # for each row, the number of its group
 
     @classmethod
-    def read(cls, rows: Any, target: Target, groups: Any, survey_weights: bool) -> "Sampling":
+    def read(
+        cls, rows: Any, target: Target | QuantityTarget, groups: Any, survey_weights: bool
+    ) -> "Sampling":
         """`rows` is from `rows_of`."""
         weights = target.sample_weight
         copies = weights is None or (target.unit == 1 and are_copies(weights, survey_weights))
@@ -52,12 +55,15 @@ class Sampling:
             return self
         return replace(self, groups=pd.factorize(self.groups[rows])[0])
 
-    def counts_of_units(self, flagged: NDArray, weights: NDArray) -> Confusion:
-        """The counts if each group, or else each row that was seen, counts as one."""
+    def unit_weights(self, weights: NDArray) -> NDArray:
+        """The rows' weights if each group, or else each row that was seen, counts as one."""
         seen = np.abs(weights) if self.are_copies else np.abs(np.sign(weights))
-        if self.groups is not None:
-            seen = seen / np.bincount(self.groups, seen).clip(min=1)[self.groups]
-        return Confusion.of(flagged, weights > 0, seen)
+        if self.groups is None:
+            return seen
+        return seen / np.bincount(self.groups, seen).clip(min=1)[self.groups]
+
+    def counts_of_units(self, flagged: NDArray, weights: NDArray) -> Confusion:
+        return Confusion.of(flagged, weights > 0, self.unit_weights(weights))
 
     def effective_counts(self, flagged: NDArray, weights: NDArray) -> Confusion:
         """The counts of as many independent rows as would tell as much about this rule."""
@@ -69,10 +75,10 @@ class Sampling:
             return Confusion(0, 0, 0, 0)
         if not self.are_copies:  # to weigh a whole class up adds nothing to what is known
             sizes /= np.where(labels, sizes[labels].mean(), sizes[~labels].mean())
-        effect = self.take(rows)._design_effect(flagged, labels, sizes)
+        effect = self.take(rows).design_effect(flagged, labels, sizes)
         return Confusion.of(flagged, labels, sizes / effect)
 
-    def _design_effect(self, flagged: NDArray, labels: NDArray, sizes: NDArray) -> float:
+    def design_effect(self, flagged: NDArray, labels: NDArray, sizes: NDArray) -> float:
         """By what factor the rule's covariance with the label varies more than in plain rows."""
         terms = flagged - np.average(flagged, weights=sizes)
         terms *= labels - np.average(labels, weights=sizes)

@@ -1,6 +1,6 @@
 """The scheduler of a search over every cut, whose cutoff is the staircase of its incumbents."""
 
-from ..._kernels.span_halves import CONDITIONS, FALSE, INVERTED, TRUE
+from ..._kernels.span_halves import CONDITIONS, FALSE, INVERTED, SIZE, TRUE
 from ..._runtime.clock import Deadline
 from ..._runtime.progress import Progress
 from ..bits.strategies.base import Piece
@@ -29,7 +29,7 @@ class CutJob(Job):
             place = next(i for i, chain in enumerate(chains) if chain.has_negation)
             chains[place] = chains[place].opposite()
         picks = tuple(map(Pick, chains, hit[CONDITIONS + 1 :: 2]))
-        return Found(hit[TRUE], hit[FALSE], picks, self.strategy.member)
+        return Found(hit[TRUE], hit[FALSE], picks, self.strategy.member, hit[SIZE])
 
 
 class CutScheduler(Scheduler[CutJob]):

@@ -2,12 +2,14 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..._kernels.bitsets import Integers
 from ..._logic.family import FAMILIES, Family
+from ..._packing.target import Target
 from ..._results.feature import Feature
 from ..._results.frontier import Frontier
 from ..._results.result import CoveringResult
@@ -15,14 +17,16 @@ from ..._results.scope import LUCK, NoRuleError
 from ..._results.score import SCORES, is_above
 from ..._runtime.clock import Deadline
 from ..._spelling import option
+from .class_objective import ClassObjective
 from .columns import Chain
 from .evidence import Evidence
-from .features import feature_of, flagged_rows
+from .features import class_measurement, feature_of, flagged_rows, measurement_of
 from .incumbents import Found, Incumbents
 from .luck import chance_bound, log_n_rules
 from .objective import Objective
 from .planner import Planner
-from .question import Question, by_class
+from .quantity_objective import VarianceExplained
+from .question import Question
 from .winner import Contest, find_winner
 
 
@@ -31,17 +35,21 @@ def solve_for_frontier(question: Question, deadline: Deadline) -> Frontier:
     whole = question.objective(table.weights)
     incumbents = Incumbents(whole)
     incumbents.count_constants()
-    planner = Planner(table.chains, table.weights, family, incumbents, question.running, deadline)
+    planner = Planner(table.chains, family, incumbents, question.running, deadline)
     exact = not planner.search()
     rules = [rule for rule in incumbents.front() if rule.order > 0]
-    features = tuple(feature_of(rule, table, whole, exact) for rule in rules)
+    assert isinstance(table.target, Target)
+    features = tuple(
+        feature_of(rule, table, class_measurement(rule.counts, table.target, whole), exact)
+        for rule in rules
+    )
     return Frontier(features, exact, question.scope)
 
 
 def solve_for_rules(question: Question, deadline: Deadline) -> CoveringResult:
     """A search that is not the last may use half of the time that is left."""
     rules, top_k = _RuleList(question), question.scope.top_k
-    if question.metric not in SCORES.values():
+    if isinstance(rules.whole, ClassObjective) and question.metric not in SCORES.values():
         rules.whole.check_is_monotone()
     upper_bound = rules.add_first(deadline.share(min(2, top_k)))
     while rules.goes_on and len(rules.features) < top_k:
@@ -51,7 +59,7 @@ def solve_for_rules(question: Question, deadline: Deadline) -> CoveringResult:
         rules.add_next(deadline.share(min(2, top_k - len(rules.features))))
     return CoveringResult(
         features=tuple(rules.features),
-        baseline=rules.whole.baseline(),
+        baseline=rules.baseline(),
         order_range=None,
         n_ties=None,
         exact=rules.exact,
@@ -84,16 +92,30 @@ class _RuleList:
         self._add(rule, weights, self._chance_bound(rule, weights))
         self._families = [FAMILIES[rule.member.name]]  # a list has one family
         self.goes_on = _beats_baseline(rule, self.whole)
-        score = self.features[0].score
-        return score if self.exact else max(score, _upper_bound(contest, self.whole))
+        score, sign = self.features[0].score, self.features[0]._measurement.sign
+        if self.exact:
+            return score
+        bound = self.whole.for_the_caller(_upper_bound(contest, self.whole))
+        return sign * max(sign * score, sign * bound)
+
+    def baseline(self) -> float:
+        """That of a quantity is worked out as its scores are, so that equal ones are equal."""
+        table, whole = self._question.table, self.whole
+        if not table.is_of_a_quantity:
+            return whole.baseline()
+        flags_all = whole.baseline() == whole.score(
+            whole.positive, whole.negative, whole.total_size
+        )
+        return measurement_of(np.full(len(table.weights), flags_all), None, table, whole).score
 
     def add_next(self, deadline: Deadline) -> None:
         scope, weights = self._question.scope, self._question.table.weights
         if scope.distinct == "rows":
             weights = weights * ~self._is_flagged
-        objective, self.goes_on = self._question.objective(weights), False
-        if not (self._chains and objective.positive and objective.negative):
+        self.goes_on = False
+        if not (self._chains and self._question.table.target.varies(weights)):
             return
+        objective = self._question.objective(weights)
         rule = self._search(weights, objective, deadline).winner
         if rule is not None and _beats_baseline(rule, objective):
             bound = self._chance_bound(rule, weights)
@@ -112,22 +134,16 @@ class _RuleList:
         log_n = log_n_rules(
             rule.order, rule.member, self._chains, self._families, self._question.scope.max_order
         )
-        return chance_bound(rule, log_n, weights, self._question.table.sampling)
+        return chance_bound(rule, log_n, self._question.table, weights)
 
     def _add(self, rule: Found, weights: Integers, bound: float) -> None:
         """`weights` are those of the rows on which the rule was sought."""
         table, flagged = self._question.table, flagged_rows(rule)
-        added = by_class(table.weights[flagged & ~self._is_flagged]) if self.features else None
-        overall = Found(*by_class(table.weights[flagged]), rule.picks, rule.member)
+        added = flagged & ~self._is_flagged if self.features else None
+        measurement = replace(measurement_of(flagged, added, table, self.whole), chance_bound=bound)
+        unsupported = Evidence(self._chains, weights, table).unsupported(rule)
         feature = feature_of(
-            overall,
-            table,
-            self.whole,
-            self.exact,
-            centred=True,
-            added=added,
-            chance=bound,
-            unsupported=Evidence(self._chains, weights, table.sampling).unsupported(rule),
+            rule, table, measurement, self.exact, centred=True, unsupported=unsupported
         )
         self.features.append(feature)
         self._is_flagged |= flagged
@@ -138,25 +154,30 @@ class _RuleList:
     def _why_there_is_none(self) -> str:
         scope = self._question.scope
         rules, wish = f"{scope.kind} of {scope.rules_in_words()},", scope.constraints_in_words()
+        wish = wish and f"meets {wish}"
+        if isinstance(self.whole, VarianceExplained):
+            wish = " and ".join(filter(None, [wish, f"has a {self.whole.way}er mean inside"]))
+        elif not wish:
+            wish = "flags any row"
         if self.exact:
             return (
-                f"No {rules} meets {wish}. That is proved on these rows. "
+                f"No {rules} {wish}. That is proved on these rows. "
                 f"Ask for less, or raise {option('max_order')}."
             )
         return (
-            f"Time ran out before any {rules} was found that meets {wish}. "
+            f"Time ran out before any {rules} was found that {wish}. "
             f"One may exist: raise {option('time_limit')}, or ask for less."
         )
 
 
 def _beats_baseline(rule: Found, objective: Objective) -> bool:
-    return is_above(objective.score(rule.true, rule.false).item(), objective.baseline())
+    return is_above(objective.score(*rule.counts).item(), objective.baseline())
 
 
 def _upper_bound(contest: Contest, objective: Objective) -> float:
     """A rule is still unseen, or it has lost to a finalist. Then it may lead by its penalty."""
-    scope, bounds = objective.scope, [objective.score(*np.array(contest.best_cases).T).max()]
+    bounds, cost = [objective.highest_score(*case) for case in contest.best_cases], objective.cost
     for rule in contest.finalists:
-        lead = scope.cost and scope.cost * ((scope.max_order or math.inf) - rule.order)
-        bounds.append(objective.score(rule.true, rule.false).item() + lead)
-    return float(min(max(bounds), objective.score(objective.positive, 0).item()))
+        lead = cost and cost * ((objective.scope.max_order or math.inf) - rule.order)
+        bounds.append(objective.score(*rule.counts).item() + lead)
+    return min(max(bounds), objective.highest_score(objective.positive, 0))

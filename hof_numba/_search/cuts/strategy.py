@@ -132,7 +132,7 @@ class SpanBranching:
 
     def _halves(self, order: int, n_levels: int) -> Halves:
         n_spans = 2 * n_levels - order
-        bounds, rule = np.empty((n_spans, 4), np.int64), np.empty((n_levels, order), np.int64)
+        bounds, rule = np.zeros((n_spans, 6), np.int64), np.empty((n_levels, order), np.int64)
         halved, others = np.empty(n_levels, np.int64), self._empty_sets(2)
         return Halves(self._empty_spans(n_spans), bounds, rule, halved, others)
 
@@ -141,7 +141,7 @@ class SpanBranching:
             return None
         ticked = self._empty_sets(self.table.at_least + 1, 2)
         ticked[0] = self._everyone
-        return Ticks(ticked, np.empty(4, np.int64), np.empty(order, np.int64))
+        return Ticks(ticked, np.empty(6, np.int64), np.empty(order, np.int64))
 
     def _share(self, piece: Piece, order: int) -> float:
         """Roughly what part of the work is left in the piece."""
@@ -177,6 +177,6 @@ def _with_spare(staircase: Staircase, n_places: int) -> Staircase:
     """A copy of the staircase, with spare places for the rules that a kernel finds."""
     spare = np.full(n_places, np.iinfo(np.int64).max)
     true, false = (np.append(known, spare) for known in staircase[2:4])
-    return Staircase(
-        staircase.most_false.copy(), staircase.shift, true, false, staircase.least_flagged
+    return staircase._replace(
+        most_false=staircase.most_false.copy(), known_true=true, known_false=false
     )

@@ -38,7 +38,7 @@ def with_the_best_next(question: Question, gate: Gate) -> Suggestion:
     best = _search(question, gate.family, kept, len(kept) + 1).best
     new = [offering_only(table, part) for part in best._gate.parts if part not in gate.parts]
     picks = tuple(Pick(Chain.of_only(column), 0) for column in (*kept, *new))
-    evidence = Evidence(table.chains, table.weights, table.sampling)
+    evidence = Evidence(table.chains, table.weights, table)
     has_evidence = bool(new) and evidence.supports(Found(0, 0, picks, best._gate.family))
     return Suggestion(_in_the_order_of(gate, best._gate), best, gate.parts, has_evidence)
 

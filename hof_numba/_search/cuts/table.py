@@ -13,7 +13,10 @@ from ..._kernels.bitsets import Integers
 from ..._logic.answers import typed_positions
 from ..._logic.condition import Condition, column_name
 from ..._logic.terms import Term
-from ..._packing.target import Target, read_target
+from ..._packing.quantity import QuantityTarget
+from ..._packing.target import Classes, Target
+from ..._results.measuring import target_and_metric
+from ..._results.score import Score
 from ..._tables import kinds
 from ..._tables.description import Description, attached
 from ..._tables.identifiers import is_identifier
@@ -27,7 +30,7 @@ class RawTable:
 
     frame: pd.DataFrame
     named: bool
-    target: Target
+    target: Target | QuantityTarget
     sampling: Sampling
     columns: dict[int, RankedColumn]  # by position, without the identifiers
     required: tuple[RankedColumn, ...] = ()  # every rule has a condition from each of these
@@ -38,14 +41,18 @@ class RawTable:
         cls,
         X: Any,
         y: Any,
+        *,
+        positive: Any,
+        score: Any,
+        sample_weight: Any,
         groups: Any = None,
         survey_weights: bool = False,
-        **weighting: Any,
-    ) -> "RawTable":
+    ) -> tuple["RawTable", Score]:
+        """The table, and the score that goes with its target."""
         if is_sparse(X):
             raise TypeError("Sparse input is not supported here. Pass X.toarray().")
         table = as_table(X)
-        target = read_target(rows_of(X, table), y, **weighting)
+        target, metric = target_and_metric(rows_of(X, table), y, positive, score, sample_weight)
         sampling = Sampling.read(rows_of(X, table), target, groups, survey_weights)
         named = isinstance(table, pd.DataFrame)
         frame = table if named else pd.DataFrame(table, copy=False)
@@ -60,9 +67,11 @@ class RawTable:
             column = RankedColumn.of(position, name, values)
             if column.is_ordered or not is_identifier(name, values, column.n_ranks):
                 columns[position] = column
-        return cls(frame, named, target, sampling, columns)
+        return cls(frame, named, target, sampling, columns), metric
 
-    def part(self, rows: NDArray, target: Target, sampling: Sampling) -> "RawTable":
+    def part(
+        self, rows: NDArray, target: Target | QuantityTarget, sampling: Sampling
+    ) -> "RawTable":
         """Some of the rows, as if they had been read alone. The other two are of those rows."""
         columns = {place: column.take(rows) for place, column in self.columns.items()}
         required = tuple(column.take(rows) for column in self.required)
@@ -89,8 +98,17 @@ class RawTable:
 
     @property
     def weights(self) -> Integers:
-        """The rows' weights: above 0 for the positive class, and below 0 for the negative."""
+        """The rows' weights: below 0 for the negative class, and else above."""
         return self.target.weights
+
+    @property
+    def classes(self) -> Classes:
+        assert isinstance(self.target, Target)
+        return self.target.classes
+
+    @property
+    def is_of_a_quantity(self) -> bool:
+        return isinstance(self.target, QuantityTarget)
 
     @property
     def has_copies(self) -> bool:

@@ -7,12 +7,11 @@ from typing import Any
 from ..._inputs import check_choice
 from ..._results.frontier import Frontier
 from ..._results.result import CoveringResult, SearchResult
-from ..._results.score import SCORES, score_of
 from ..._runtime.clock import Deadline
 from ..._runtime.interrupt import interruptible
 from ..running import Running
 from .features import warn_of_identifiers
-from .options import scope_of
+from .options import check_constraints, scope_of
 from .packing import JOINS
 from .question import Question
 from .restricting import restricted
@@ -27,7 +26,7 @@ def find_rules(
     family: str | Collection[str] = "and",
     *,
     positive: Any = None,
-    score: Any = "balanced_accuracy",
+    score: Any = None,
     max_order: int | None = 3,
     penalty: float | str = "auto",
     min_recall: float | None = None,
@@ -47,26 +46,32 @@ def find_rules(
     executor: Any = None,
     progress: bool | str = "auto",
 ) -> SearchResult:
-    """Find the best rule for one class of a raw table, over every cut of every column.
+    """Find the best rule for a class or a quantity, over every cut of every column of a raw table.
 
     A rule joins a few conditions, such as `age > 61` or `plan = basic`, and predicts the positive
-    class where it is true. On a missing value, every condition is false but `is missing`.
+    class where it is true, or flags where a quantity is high. On a missing value, every condition
+    is false but `is missing`.
 
     Parameters
     ----------
     X : DataFrame or array
         A raw table: numbers, dates, text, categories and bools, with or without gaps.
     y : Series or array
-        One label for each row: two values of any type, or more with `positive`.
+        One label for each row: two values of any type, or more with `positive`. Or a quantity:
+        numbers that have fractions, or more than 20 values, or go with a score for a quantity.
     family : {"and", "or", "xor", "at_least"} or a list of them, default "and"
         How a rule joins its conditions. XOR is true where an odd number of them are. "at_least" is
         a checklist, true where at least m of them are; m is searched too. Of a list, the best rule
         of any family wins, and later rules keep to its family.
     positive : label, optional
-        The class to predict against the rest. By default it is the label that sorts last.
-    score : str or callable, default "balanced_accuracy"
-        "accuracy", "balanced_accuracy", "f1", "mcc", "precision", "recall" or "specificity". Or a
-        function of arrays `(tp, fp, fn, tn)` that never falls as `tp` rises or `fp` falls.
+        The class to predict against the rest. By default it is the label that sorts last. For a
+        quantity, it is "high", the default, or "low".
+    score : str or callable, optional
+        For a class, "balanced_accuracy" is the default. The others are "accuracy", "f1", "mcc",
+        "precision", "recall", "specificity", and any function of arrays `(tp, fp, fn, tn)` that
+        never falls as `tp` rises or `fp` falls. For a quantity, the default is "r2", the share of
+        variance that is explained by one mean inside and one outside. The others are the "mean"
+        inside, which needs `min_coverage`, and the "total" inside.
     max_order : int or None, default 3
         The most conditions in a rule.
     penalty : "auto" or float, default "auto"
@@ -80,7 +85,7 @@ def find_rules(
     min_precision : float, optional
         The least share of a rule's flagged rows that must be positive.
     min_coverage : float, optional
-        The least share of all the rows that a rule must flag.
+        The least share of all the rows that a rule must flag. A quantity has no other constraint.
     top_k : int, default 1
         How many rules to list. The list ends early once no rule beats a constant answer, or with
         `penalty="auto"`, once the next could be luck.
@@ -122,9 +127,9 @@ def find_rules(
     Raises
     ------
     ValueError
-        If no rule meets the constraints, `y` does not give two classes, the rows do not match,
-        no column varies, or an option is out of range, contradicts another or names an unknown
-        column.
+        If no rule meets the constraints, `y` gives neither two classes nor finite numbers, the rows
+        do not match, no column varies, or an option is out of range, contradicts another or names
+        an unknown column.
     TypeError
         If `X` is sparse or has cells that cannot be compared, or an option is of the wrong type.
 
@@ -139,7 +144,7 @@ def find_rules(
     --------
     assess : The same search, with what to expect on new rows and how firm the rule is.
     frontier : The best rule at every recall.
-    RuleClassifier : The same search, for scikit-learn's cross-validation.
+    RuleClassifier, RuleRegressor : The same search, for scikit-learn's cross-validation.
     search : The paper's question, on bits.
 
     Examples
@@ -151,6 +156,8 @@ def find_rules(
     if worst_area > 960 OR worst_concave_points > 0.1456 then diagnosis = malignant, else benign
     >>> rule.predict(X[:2]).tolist()
     ['malignant', 'malignant']
+    >>> print(hof.find_rules(*hof.datasets.load("abalone"), max_order=1).best)
+    if shell_weight > 0.1677 then rings averages 11.19, else 7.556
     """
     question, deadline = read_question(**locals())
     return rules_for(question, deadline)
@@ -175,10 +182,17 @@ def read_question(
 ) -> tuple[Question, Deadline]:
     """From all the arguments of `find_rules`. To read the table counts towards the time limit."""
     running = Running("auto", time_limit, n_jobs, executor, progress)
-    scope, metric, deadline = scope_of(**of_the_scope), score_of(score), running.deadline()
-    table = RawTable.read(
-        X, y, groups, survey_weights, sample_weight=sample_weight, positive=positive
+    scope, deadline = scope_of(**of_the_scope), running.deadline()
+    table, metric = RawTable.read(
+        X,
+        y,
+        positive=positive,
+        score=score,
+        sample_weight=sample_weight,
+        groups=groups,
+        survey_weights=survey_weights,
     )
+    check_constraints(scope, metric)
     table, scope = restricted(table, scope, require, directions, of_the_scope["cuts"])
     return Question(table, metric, replace(scope, has_copies=table.has_copies), running), deadline
 
@@ -276,9 +290,11 @@ def frontier(
     check_choice("family", family, JOINS)
     scope = scope_of(family, max_order, cuts, min_specificity=min_specificity)
     deadline = running.deadline()
-    table = RawTable.read(X, y, sample_weight=sample_weight, positive=positive)
+    table, metric = RawTable.read(
+        X, y, positive=positive, score="balanced_accuracy", sample_weight=sample_weight
+    )
     table, scope = restricted(table, scope, require, directions, cuts)
-    question = Question(table, SCORES["balanced_accuracy"], scope, running)
+    question = Question(table, metric, scope, running)
     curve = solve_for_frontier(question, deadline)
     warn_of_identifiers(curve.features, table)
     return curve

@@ -9,6 +9,7 @@ from ..._results.score import is_above
 from ..._runtime.clock import Deadline
 from .columns import Chain
 from .evidence import Evidence
+from .features import flagged_rows
 from .incumbents import BestOfEachOrder, BestRule, Found
 from .objective import Objective
 from .planner import Planner
@@ -36,12 +37,12 @@ def find_winner(
     for done, family in enumerate(families):
         best = BestOfEachOrder(objective, finalists) if is_auto else BestRule(objective)
         share = deadline.share(len(families) - done)
-        best_cases += Planner(chains, weights, family, best, question.running, share).search()
+        best_cases += Planner(chains, family, best, question.running, share).search()
         finalists = finalists + best.finalists()
 
     rules = _each_better_than_the_shorter(finalists, objective)
     if is_auto and rules:
-        evidence = Evidence(chains, weights, question.table.sampling)
+        evidence = Evidence(chains, weights, question.table)
         rules = [_longest_with_evidence(rules, evidence, objective)]
     return Contest(rules[-1] if rules else None, finalists, best_cases)
 
@@ -49,8 +50,7 @@ def find_winner(
 def _longest_with_evidence(rules: list[Found], evidence: Evidence, objective: Objective) -> Found:
     """Of rules by rising order. The shortest needs none, nor does one that makes no mistake."""
     *others, longest = rules
-    is_perfect = (longest.true, longest.false) == (objective.positive, 0)
-    if not others or is_perfect or evidence.supports(longest):
+    if not others or objective.is_perfect(flagged_rows(longest)) or evidence.supports(longest):
         return longest
     shorter = _longest_with_evidence(others, evidence, objective)
     # A short rule may meet such a constraint only by an extreme cut, and so be of no use.
@@ -62,7 +62,7 @@ def _each_better_than_the_shorter(rules: list[Found], objective: Objective) -> l
     """The best of each order, if it beats all the shorter rules. Of equals, the first."""
     best_by_order, highest = {}, None
     for rule in sorted(rules, key=lambda rule: rule.order):
-        merit = objective.merit(rule.true, rule.false, rule.order).item()
+        merit = objective.merit(*rule.counts, rule.order).item()
         if highest is None or is_above(merit, highest):
             best_by_order[rule.order], highest = rule, merit
     return list(best_by_order.values())

@@ -3,11 +3,14 @@
 import math
 import shlex
 from collections.abc import Callable
+from functools import partial
 
 from ..._results.assessment import Assessment
+from ..._results.measurement import QuantityMeasurement
 from ..._results.result import CoveringResult
 from ..._results.score import SCORES
-from ..._text import amount, counted, for_terminal, paragraph
+from ..._text import amount, counted, for_terminal, number, paragraph
+from .. import wording
 from ..account import Account, Entry, account_of
 from ..belief import Belief, belief_in
 from ..sentences import OUT_OF_TIME, outcomes_in_a_sentence, rule_and_finds, section
@@ -41,7 +44,9 @@ def _paragraph(*sentences: str) -> str:
 
 
 def _on_the_commoner_class(result: CoveringResult) -> list[str]:
-    classes, share = result.best._measurement.classes, result.best._measurement.counts.prevalence()
+    if result.best._measurement.metric.of_quantity:
+        return []
+    classes, share = result.best._classes, result.best._counts.prevalence()
     if share < _MUCH_THE_COMMONER:
         return []
     target, other = outcomes_in_a_sentence(classes)
@@ -55,10 +60,14 @@ def _introduction(
     result: CoveringResult, account: Account, n_columns: int, is_weighted: bool
 ) -> str:
     measurement, scope = result.best._measurement, result._scope
-    target, _ = outcomes_in_a_sentence(measurement.classes)
-    counts, metric = measurement.counts, measurement.metric
+    metric, rows = measurement.metric, amount(measurement.weight)
+    if metric.of_quantity:
+        target, rows = wording.what_is_flagged(measurement.target), f"those of the {rows}"
+    else:
+        target, _ = outcomes_in_a_sentence(result.best._classes)
+        rows = f"the {amount(result.best._counts.positives())} of {rows}"
     return _paragraph(
-        f"Looking for the {amount(counts.positives())} of {amount(sum(counts))} rows",
+        f"Looking for {rows} rows",
         f"where {target}, in {counted(n_columns, 'other column')}.",
         "Rows count by their weight." if is_weighted else "",
         f"Each {scope.kind} of {scope.rules_in_words()}, is judged by {metric.name} (--score).",
@@ -76,20 +85,40 @@ def _winner(result: CoveringResult, account: Account) -> str:
     return section(title, *rule_and_finds(best), account.bound)
 
 
-def _figures(assessment: Assessment) -> str:
-    """The winner on the searched rows, beside the same search on held-out rows."""
-    best, held_out = assessment.result.best, assessment._checks.held_out.report
-    metric, counts = best._measurement.metric, best._measurement.counts
-    share = SCORES["recall"].text
-    # By title: its row in a report, its value on the searched rows, and how to write it.
-    figures: dict[str, tuple[str, float, Callable[[float], str]]] = {
-        metric.name: ("score", best.score, metric.text),
+def _further_figures(result: CoveringResult) -> dict[str, tuple[str, float, Callable]]:
+    """By title: its row in a report, its value on the searched rows, and how to write it."""
+    measurement, share = result.best._measurement, SCORES["recall"].text
+    if isinstance(measurement, QuantityMeasurement):
+        means = measurement.means
+        figures = means.figures()
+        return {
+            "coverage": ("coverage", figures["coverage"], share),
+            "mean": ("mean", figures["mean"], partial(number, beside=means.mean_outside)),
+            "mean outside": (
+                "mean_outside",
+                figures["mean_outside"],
+                partial(number, beside=means.mean),
+            ),
+        }
+    counts, has_specificity = result.best._counts, result._scope.min_specificity
+    return {
         "recall": ("recall", counts.recall(), share),
         "precision": ("precision", counts.precision(), share),
         "lift": ("lift", counts.lift(), "{:.2f}".format),
+        **(
+            {"specificity": ("specificity", counts.specificity(), share)} if has_specificity else {}
+        ),
     }
-    if assessment.result._scope.min_specificity:
-        figures["specificity"] = "specificity", counts.specificity(), share
+
+
+def _figures(assessment: Assessment) -> str:
+    """The winner on the searched rows, beside the same search on held-out rows."""
+    best, held_out = assessment.result.best, assessment._checks.held_out.report
+    metric = best._measurement.metric
+    figures = {
+        metric.name: ("score", best.score, metric.text),
+        **_further_figures(assessment.result),
+    }
     rows = {
         "": ["searched rows", "cross-validated", "95% interval"][: 1 if held_out is None else 3]
     }
@@ -98,7 +127,11 @@ def _figures(assessment: Assessment) -> str:
         if held_out is not None:
             value, low, high = held_out.loc[row]
             rows[title] += [_cell(write, value), _cell(write, low, high)]
-    lines = [f"  {name:17}{''.join(f'{c:>19}' for c in cells)}" for name, cells in rows.items()]
+    first = max(17, *map(len, rows))
+    widths = [max(17, *map(len, column)) + 2 for column in zip(*rows.values(), strict=True)]
+    lines = [
+        f"  {name:{first}}{''.join(map(str.rjust, row, widths))}" for name, row in rows.items()
+    ]
     return "\n".join(
         [*lines, f"  A constant answer scores {metric.text(assessment.result.baseline)}."]
     )

@@ -7,7 +7,7 @@ from ..._logic.condition import Condition
 from ..._logic.family import DEFAULT_FAMILIES, SINGLE
 from ..._results.comparison import Comparison
 from ..._results.de_morgan import without_duals
-from ..._results.measurement import Measurement
+from ..._results.measurement import ClassMeasurement
 from ..._results.result import SearchResult
 from ..._results.score import ACCURACY
 from ..._text import amount, counted, paragraph
@@ -32,14 +32,14 @@ class Asked(NamedTuple):
 
 def search_opening(comparison: Comparison, asked: Asked) -> str:
     """First any warning that the rules are of no use, and then what was asked."""
-    parts = _verdict(comparison), _introduction(comparison.single.best._measurement, asked)
+    parts = _verdict(comparison), _introduction(comparison.single.best._of_a_class, asked)
     return "\n\n".join(map(paragraph, filter(None, parts)))
 
 
 def _verdict(comparison: Comparison) -> str:
     results = comparison.results.values()
     winner = max(results, key=lambda result: result.accuracy)
-    measurement = winner.best._measurement
+    measurement = winner.best._of_a_class
     metric, counts = measurement.metric, measurement.counts
     positive_is_rare = counts.prevalence() < 0.5
     found, _, missed, _ = counts if positive_is_rare else counts[::-1]
@@ -61,7 +61,7 @@ def _verdict(comparison: Comparison) -> str:
     return ""
 
 
-def _introduction(measurement: Measurement, asked: Asked) -> str:
+def _introduction(measurement: ClassMeasurement, asked: Asked) -> str:
     n_columns = len({condition.column for condition in asked.conditions})
     lowest, highest = asked.min_order, asked.max_order
     orders = f"{lowest}" + (
@@ -81,7 +81,7 @@ def _introduction(measurement: Measurement, asked: Asked) -> str:
 
 def search_report(comparison: Comparison, asked: Asked) -> str:
     single, results = comparison.single, comparison.results
-    metric, classes = single.best._measurement.metric, single.best._measurement.classes
+    metric, classes = single.best._of_a_class.metric, single.best._classes
     always, _ = outcomes_in_a_sentence(classes, comparison.majority_is_positive)
     title = "Always the commonest answer" if metric == ACCURACY else "Always the same answer"
     parts = [
@@ -104,7 +104,7 @@ def search_report(comparison: Comparison, asked: Asked) -> str:
 def _family(title: str, result: SearchResult, of_bits: Sequence[Condition]) -> str:
     # A rule that does no better than a constant answer is not shown: it could only mislead.
     useful = [feature for feature in result.features if feature.accuracy > result.baseline]
-    account, metric = account_of(result, "rule of this kind"), result.best._measurement.metric
+    account, metric = account_of(result, "rule of this kind"), result.best._of_a_class.metric
     score, baseline = (
         wording.score_in_words(result.accuracy, metric),
         wording.baseline_in_words(metric),

@@ -13,8 +13,9 @@ from ..._evaluation.draft import Draft
 from ..._evaluation.locked_rows import PartlyLockedTable
 from ..._inputs import check_integer, suggestion
 from ..._results.feature import Feature
-from ..._results.measuring import common_classes
+from ..._results.measuring import common_target
 from ..._results.scope import CONSTRAINTS
+from ..._results.score import class_score
 from .widget import Workbench
 
 _OPTIONS = ("positive", "score", "directions", "cuts", *CONSTRAINTS, "groups", "time_limit")
@@ -80,8 +81,9 @@ def workbench(
     if lock_one_in is not None:
         check_integer("lock_one_in", lock_one_in, least=2)
     if isinstance(rule, Feature):
-        classes = common_classes([rule], options.get("positive"))
-        rule, options["positive"] = rule.rule, classes and classes.positive
+        common_target([rule], options.get("positive"))
+        rule, options["positive"] = rule.rule, rule._classes.positive
+    options["score"] = class_score(options.get("score"), "The workbench")
     options = {"time_limit": _SECONDS_TO_SEARCH, **options}
     question, _ = question_of(X, y, progress=False, **options)
     return Workbench(Draft(PartlyLockedTable(question, lock_one_in, random_state), rule))

@@ -43,7 +43,7 @@ def how_it_does(draft: Draft) -> str:
 
 def _what_it_flags(draft: Draft, counts: Confusion) -> str:
     found, wrong, missed, rest = map(round, counts)
-    target = wording.positive_rows_in_words(draft.question.table.target.classes)
+    target = wording.positive_rows_in_words(draft.question.table.classes)
     return (
         f"It finds {found:,} of the {found + missed:,} {target}, and wrongly flags "
         f"{wrong:,} of the other {wrong + rest:,}."

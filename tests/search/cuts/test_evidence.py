@@ -14,8 +14,8 @@ from scipy.stats import chi2_contingency, fisher_exact
 
 import hof_numba as hof
 from hof_numba._results.confusion import Confusion
-from hof_numba._search.cuts.evidence import Evidence, log_likelihood_gain
-from hof_numba._search.cuts.luck import log_tail
+from hof_numba._search.cuts.association import log_likelihood_gain, log_tail
+from hof_numba._search.cuts.evidence import Evidence
 
 FAMILIES = simulations.ALL_FAMILIES
 HEART = hof.datasets.load("heart", named=True)

@@ -264,7 +264,7 @@ def test_an_identifier_cannot_be_required():
 
 def test_a_rule_that_is_all_required_has_fishers_p_value():
     best = hof.find_rules(X, Y, require=["age >= 55", "sex = male"], max_order=2)
-    true, false, missed, rest = best.best._measurement.counts
+    true, false, missed, rest = best.best._counts
     exact = fisher_exact([[true, false], [missed, rest]], "greater").pvalue
     assert exact <= best.chance_bound < 1.1 * exact
 
