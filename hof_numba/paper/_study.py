@@ -132,5 +132,7 @@ def _open_questions(
     if own is not None:
         return _survey.parts(measure(_survey.measurements(_survey.own_tables(own)), progress))
     surveyed = _survey.measurements(_survey.usual_tables(names))
-    measured = measure(_extended.measurements(names) | surveyed, progress)
-    return _extended.parts(measured) | _survey.parts(measured)
+    measured = measure(
+        _survey.regression_measurements() | _extended.measurements(names) | surveyed, progress
+    )
+    return _extended.parts(measured) | _survey.parts(measured) | _survey.regression_parts(measured)

@@ -1,6 +1,7 @@
 """The survey: all five families at equal order, on many tables, with fixed seeds.
 
-`collection` lists the tables, `measure` scores each of them, and `answers` sums up across tables.
+`collection` lists the tables, and `regression_collection` those with a quantity as the target.
+`measure` scores each of them, and `answers` sums up across tables.
 """
 
 from collections.abc import Callable
@@ -11,9 +12,18 @@ import pandas as pd
 from .._own_tables import Labelled
 from .._parts import Experiment, Part
 from . import answers, figures, measure, tables
-from .collection import Table, usual_tables
+from .collection import usual_tables
+from .regression_collection import regression_tables
+from .sources import Table
 
-__all__ = ["measurements", "own_tables", "parts", "usual_tables"]
+__all__ = [
+    "measurements",
+    "own_tables",
+    "parts",
+    "regression_measurements",
+    "regression_parts",
+    "usual_tables",
+]
 
 
 def own_tables(tables: dict[str, Labelled]) -> dict[str, Table]:
@@ -35,6 +45,13 @@ def measurements(surveyed: dict[str, Table]) -> dict[str, Experiment]:
     }
 
 
+def regression_measurements() -> dict[str, Experiment]:
+    """Nothing without the package that has the tables."""
+    by_title = regression_tables().items()
+    each = {title: partial(_with_origin, measure.regression_folds, t) for title, t in by_title}
+    return {"regression_folds": each} if each else {}
+
+
 def _with_origin(how: Callable[[Table], pd.DataFrame], table: Table) -> pd.DataFrame:
     return how(table).assign(origin=table.origin)
 
@@ -50,4 +67,16 @@ def parts(measured: dict[str, pd.DataFrame]) -> dict[str, Part]:
             tables.shapes(measured["shapes"], shapes), partial(figures.shapes, shapes)
         ),
         "survey_cuts": Part(tables.cuts(cuts), partial(figures.cuts, cuts)),
+    }
+
+
+def regression_parts(measured: dict[str, pd.DataFrame]) -> dict[str, Part]:
+    if (folds := measured.get("regression_folds")) is None:
+        return {}
+    leads = answers.regression(means := answers.means(folds))
+    return {
+        "survey_regression": Part(tables.regression_by_table(folds, means)),
+        "survey_regression_leads": Part(
+            tables.regression(leads), partial(figures.regression, leads)
+        ),
     }

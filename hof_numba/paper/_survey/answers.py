@@ -1,4 +1,4 @@
-"""The survey's four questions, answered across tables. Each table counts once.
+"""The survey's questions, answered across tables. Each table counts once.
 
 An interval says how far a mean could move with another set of tables like these. It is a 95%
 symmetric bootstrap-t interval over the tables, with a fixed seed.
@@ -13,7 +13,14 @@ from scipy.stats import binomtest
 
 from ..._evaluation.repeats import resamples
 from ..._logic.family import AND, CHECKLIST, MAJORITY, OR, SINGLE, TRUTH_TABLE, XOR
-from .measure import DEPTHS, over_every_cut, tree, with_negations
+from .measure import (
+    DEPTHS,
+    REGRESSION_DEPTHS,
+    SEARCHED_OVER_EVERY_CUT,
+    over_every_cut,
+    tree,
+    with_negations,
+)
 from .shapes import BOTH_WAYS, FEWER_BITS, ONE_WAY_SHAPES, SHAPES
 
 PARTS = {"searched": "searched", "held_out": "held out"}
@@ -34,9 +41,23 @@ ONE_CUT_AND_EVERY = {
     CHECKLIST.title: (with_negations(CHECKLIST), over_every_cut(CHECKLIST)),
 }
 
+# The models for a quantity, by title; and the pairs of them that are compared.
+REGRESSORS = {
+    "single condition": SINGLE.name,
+    **{family.title: over_every_cut(family) for family in SEARCHED_OVER_EVERY_CUT},
+    "AND or OR": RIVAL_OVER_EVERY_CUT,
+    **{tree(depth): tree(depth) for depth in REGRESSION_DEPTHS},
+}
+REGRESSION_PAIRS = [
+    *((title, "single condition") for title in REGRESSORS if title != "single condition"),
+    (XOR.title, "AND or OR"),
+    (CHECKLIST.title, "AND or OR"),
+    *((title, tree(2)) for title in ("AND or OR", XOR.title, CHECKLIST.title)),
+]
+
 
 def means(folds: pd.DataFrame) -> pd.DataFrame:
-    """Mean accuracies in per cent, by origin and table (rows) and by part and model (columns).
+    """Mean scores in per cent, by origin and table (rows) and by part and model (columns).
 
     Two more models choose between AND and OR in each fold, by the searched rows.
     """
@@ -45,7 +66,8 @@ def means(folds: pd.DataFrame) -> pd.DataFrame:
         (RIVAL, (AND.name, OR.name)),
         (RIVAL_OVER_EVERY_CUT, map(over_every_cut, (AND, OR))),
     ):
-        both = folds[folds["model"].isin(list(pair))].reset_index()
+        if (both := folds[folds["model"].isin(list(pair))].reset_index()).empty:
+            continue
         better = both.groupby(["dataset", "fold"])["searched"].idxmax()
         parts.append(both.loc[better].set_index("dataset").assign(model=name))
     table = pd.concat(parts).pivot_table(list(PARTS), ["origin", "dataset"], "model", sort=False)
@@ -145,3 +167,14 @@ def cuts(means: pd.DataFrame) -> pd.DataFrame:
                 lead = _lead(accuracies[every_cut], accuracies[rival])
                 rows.append(labels | {"family": family, "against": title} | lead)
     return pd.DataFrame(rows)
+
+
+def regression(means: pd.DataFrame) -> pd.DataFrame:
+    """Each lead of one model for a quantity over another."""
+    return pd.DataFrame(
+        labels
+        | {"family": ours, "against": theirs}
+        | _lead(scores[REGRESSORS[ours]], scores[REGRESSORS[theirs]])
+        for labels, scores in _by_origin_and_part(means)
+        for ours, theirs in REGRESSION_PAIRS
+    )

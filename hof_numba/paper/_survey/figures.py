@@ -10,11 +10,12 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
-from ..._logic.family import AND, CHECKLIST, XOR, family_of_row
+from ..._logic.family import AND, XOR, family_of_row
 from ..._text import for_plot
 from ...plots._style import PAGE_WIDTH, colour_of
 from .._figures import MAJORITY_LINE, legend_above
-from .answers import BELOW_THE_CEILING, ONE_CUT_AND_EVERY, PARTS, RIVAL, xor_is_best
+from .answers import BELOW_THE_CEILING, PARTS, RIVAL, xor_is_best
+from .measure import SEARCHED_OVER_EVERY_CUT
 from .shapes import BOTH_WAYS, ONE_WAY_SHAPES
 
 _GREY = "#555555"
@@ -124,14 +125,22 @@ def shapes(answer: pd.DataFrame) -> Figure:
 
 
 def cuts(answer: pd.DataFrame) -> Figure:
-    figure = Figure((PAGE_WIDTH, 3.6))
+    return _leads(answer, 3.6, "Lead of the rule over every cut (points)")
+
+
+def regression(answer: pd.DataFrame) -> Figure:
+    return _leads(answer, 4.2, "Lead in variance explained (points)")
+
+
+def _leads(answer: pd.DataFrame, height: float, measure: str) -> Figure:
+    figure = Figure((PAGE_WIDTH, height))
     labels = (answer["family"] + ", against " + answer["against"]).tolist()
-    colours = dict(zip(ONE_CUT_AND_EVERY, map(colour_of, (AND, XOR, CHECKLIST)), strict=True))
-    names = list(dict.fromkeys(labels))
+    colours = {family.title: colour_of(family) for family in SEARCHED_OVER_EVERY_CUT}
+    colours["AND or OR"], names = colour_of(AND), list(dict.fromkeys(labels))
     for ax, part in _panels(figure, answer, names, sharex=False):
         ax.axvline(0, **MAJORITY_LINE)
         for row in part.itertuples():
-            _draw_estimate(ax, row, names.index(labels[row.Index]), colours[row.family])
-    figure.supxlabel("Lead of the rule over every cut (points)", size="medium")
+            _draw_estimate(ax, row, names.index(labels[row.Index]), colours.get(row.family, _GREY))
+    figure.supxlabel(measure, size="medium")
     legend_above(figure, _keys(_GREY))
     return figure

@@ -8,7 +8,7 @@ from ..._logic.family import OWN_FAMILIES
 from ..._results.comparison import row_names
 from .._printed_table import Cell, PrintedTable
 from .._tables import HEADINGS
-from .answers import BELOW_THE_CEILING, FEWEST_TABLES
+from .answers import BELOW_THE_CEILING, FEWEST_TABLES, REGRESSORS
 from .measure import MOST_ROWS, N_REPEATS, N_SHUFFLES, N_SPLITS, ORDER
 
 
@@ -18,7 +18,24 @@ def by_table(folds: pd.DataFrame, means: pd.DataFrame) -> PrintedTable:
         f"{N_REPEATS} repeats of {N_SPLITS} folds of at most {MOST_ROWS:,} rows. That on the "
         "searched rows is in brackets. The best held-out accuracy of each row is {marked}."
     )
-    models = row_names(OWN_FAMILIES)
+    return _by_table(folds, means, caption, {HEADINGS[m]: m for m in row_names(OWN_FAMILIES)})
+
+
+def regression_by_table(folds: pd.DataFrame, means: pd.DataFrame) -> PrintedTable:
+    caption = (
+        f"Held-out variance explained, in per cent, by each family's best rule of up to {ORDER} "
+        f"conditions and by greedy trees, over {N_REPEATS} repeats of {N_SPLITS} folds of at most "
+        f"{MOST_ROWS:,} rows. That on the searched rows is in brackets. The best held-out figure "
+        "of each row is {marked}."
+    )
+    headings = {title[0].upper() + title[1:]: model for title, model in REGRESSORS.items()}
+    return _by_table(folds, means, caption, headings)
+
+
+def _by_table(
+    folds: pd.DataFrame, means: pd.DataFrame, caption: str, by_heading: dict[str, str]
+) -> PrintedTable:
+    models = list(by_heading.values())
 
     def cells(title: str, origin: str, row: pd.Series) -> list[Cell]:
         held_out, searched = row["held_out"][models], row["searched"][models]
@@ -30,9 +47,7 @@ def by_table(folds: pd.DataFrame, means: pd.DataFrame) -> PrintedTable:
     for origin, tables in means.groupby("origin"):
         rows += [cells(name, origin, row) for (_, name), row in tables.iterrows()]
         rows.append(cells(f"Mean of {len(tables)}", origin, tables.mean()))
-    return PrintedTable(
-        folds, caption, ["Data set", "Origin", *(HEADINGS[m] for m in models)], rows
-    )
+    return PrintedTable(folds, caption, ["Data set", "Origin", *by_heading], rows)
 
 
 def _interval(row: Any, style: str) -> Cell:
@@ -109,6 +124,14 @@ def cuts(answer: pd.DataFrame) -> PrintedTable:
         f"Rules of up to {ORDER} conditions over every cut, against those with negations and one "
         f"cut for each column, and against greedy trees. The lead {_ABOUT_THE_LEAD}"
     )
+    return _leads(answer, caption)
+
+
+def regression(answer: pd.DataFrame) -> PrintedTable:
+    return _leads(answer, f"Variance explained, for a quantity. The lead {_ABOUT_THE_LEAD}")
+
+
+def _leads(answer: pd.DataFrame, caption: str) -> PrintedTable:
     rows = [
         [*map(Cell, (row.origin, row.rows, row.family, row.against)), *_lead(row)]
         for row in answer.itertuples()
