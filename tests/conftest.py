@@ -81,3 +81,9 @@ WITH_A_SERVER = [pytest.param(name, marks=pytest.mark.slow) for name in ("postgr
 @pytest.fixture(params=["sqlite", "duckdb", *WITH_A_SERVER])
 def database(request, servers):
     return servers(request.param)
+
+
+@pytest.fixture(params=["whole", "in tiny turns"])
+def turns(request):
+    if request.param != "whole":
+        request.getfixturevalue("tiny_turns")

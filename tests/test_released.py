@@ -26,13 +26,18 @@ def recorded(title):
 
 # Defaults that differ on purpose. Each has its upgrade step in CHANGELOG.md.
 NEW_DEFAULTS = {"penalty KEYWORD_ONLY = 0.005": "penalty KEYWORD_ONLY = 'auto'"}
-NEW_DEFAULTS_OF_FLAGS = {"hof-numba find --penalty": "'auto'"}
+NEW_DEFAULTS_OF_FLAGS = {"hof-numba find --penalty": "'auto'", "hof-numba find --score": "None"}
+# For two classes, None is the same score.
+NEW_DEFAULTS_OF = {
+    "find_rules": {"score KEYWORD_ONLY = 'balanced_accuracy'": "score KEYWORD_ONLY = None"}
+}
 
 
 @recorded("names")
 def test_names_parameters_and_defaults(programs, name, released):
     now = interface.parameters(objects_now()[name])
-    released = [NEW_DEFAULTS.get(parameter, parameter) for parameter in released]
+    new_defaults = NEW_DEFAULTS | NEW_DEFAULTS_OF.get(name, {})
+    released = [new_defaults.get(parameter, parameter) for parameter in released]
     by_position = [parameter for parameter in released if "POSITIONAL" in parameter]
     assert now[: len(by_position)] == by_position
     assert set(released) <= set(now)

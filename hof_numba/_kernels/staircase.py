@@ -14,6 +14,8 @@ from typing import NamedTuple
 from .bitsets import Integers
 from .jit import helper
 
+BEYOND_ANY_NET = 2.0**60  # and yet far from overflow
+
 
 class Curve(NamedTuple):
     """The net that a rule of each size needs; see `_needed`. It is straight, or bends down."""
@@ -72,7 +74,7 @@ def room_by_size(cutoff: SizeCutoff, most_net: int, sizes: tuple[int, int], tota
     curve = cutoff.to_tie if most > cutoff.size_of_best else cutoff.to_beat
     # A curve that bends down is lowest at one of its ends.
     needed = min(_needed(curve, least, total_size), _needed(curve, most, total_size))
-    return most_net - math.ceil(needed)
+    return most_net - math.ceil(max(-BEYOND_ANY_NET, min(needed, BEYOND_ANY_NET)))
 
 
 @helper

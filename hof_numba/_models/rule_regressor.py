@@ -74,7 +74,7 @@ class RuleRegressor(RegressorMixin, RuleEstimator):
     >>> X, y = hof.datasets.load("abalone")
     >>> model = hof.RuleRegressor(max_order=2).fit(X[:3000], y[:3000])
     >>> round(model.score(X[3000:], y[3000:]), 2)
-    0.28
+    0.26
     """
 
     def __init__(

@@ -18,7 +18,7 @@ from .weights import to_integers
 HIGH, LOW = WAYS = "high", "low"
 _LARGEST = 1e100  # so that no sum of squares overflows
 _DIGITS = 10  # of the usual distance between values
-_MOST_STEPS = 2**58
+_MOST_STEPS = 2**57  # in all the rows
 
 
 @dataclass(frozen=True)
@@ -118,11 +118,11 @@ def in_steps(values: NDArray[np.float64], origin: float) -> tuple[NDArray[np.int
     Short decimals stay exact, so their ties do, even after a large number is added to them all.
     """
     distances = values - origin
-    usual, largest = np.median(abs(distances[distances != 0])), abs(distances).max()
+    usual, total = np.median(abs(distances[distances != 0])), abs(distances).sum()
     blur = 4 * np.spacing(abs(origin))  # finer digits than this come from the origin's rounding
-    finest = max(usual / 10**_DIGITS, largest / _MOST_STEPS, min(blur, usual), 1e-300)
+    finest = max(usual / 10**_DIGITS, total / _MOST_STEPS, min(blur, usual), 1e-300)
     step = 10.0 ** math.ceil(math.log10(finest))
-    if (distances % 1 == 0).all() and largest < _MOST_STEPS:
+    if (distances % 1 == 0).all() and total < _MOST_STEPS:
         step = 1.0
     steps = np.rint(distances / step).astype(np.int64)
     common = int(np.gcd.reduce(steps))

@@ -166,7 +166,7 @@ def _too_many_classes(labels: list[Any], has_option: bool) -> str:
         )
     last = labels[-1]
     remedy = f"name it, as in positive={last!r}" if has_option else f"pass y == {last!r} for y"
-    if all(isinstance(label, numbers.Real) for label in labels):
+    if has_option and all(isinstance(label, numbers.Real) for label in labels):
         remedy += ". If they are amounts, find_rules takes them with score='r2'"
     return (
         f"y has {len(labels):,} classes: {listed(labels)}. A search needs two classes; "

@@ -120,6 +120,8 @@ class ClassMeasurement(Measurement):
 class QuantityMeasurement(Measurement):
     quantity: Quantity
     means: Means
+    # Whether by "r2" it, or the next longer rule that it won against, sets only a few rows apart.
+    is_swayed_by_few: bool = False
 
     @classmethod
     def of(

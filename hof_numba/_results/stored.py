@@ -10,8 +10,8 @@ Version 3 is written only for rules that were edited. It is the same, with null 
 Version 4 is version 2 with a scope that a reader of that would misstate. Its `penalty` may be
 "auto", and it may have `min_specificity` and `restrictions`. With those, a feature may mark its
 `unsupported` conditions, and a condition may be `as_typed`, and so is fitted to its column anew.
-Version 5 is version 4 for a quantity. `positive` is "high" or "low", and a feature has `means` in
-place of `correct`, `accuracy` and `confusion`. If it is edited, version 3 keeps the two means.
+Version 5 is version 4 for a quantity. `positive` is "high" or "low", and a feature has `means` and
+`swayed_by_few` in place of `correct`, `accuracy` and `confusion`. Version 3 keeps the two means.
 
 In any version, `checksum` shows an edit. It may be absent, and so may `orders`, a condition's
 `column`, a feature's `chance_bound`, and the scope's `families`, `top_k` and `has_copies`.
@@ -129,7 +129,8 @@ def _figures_to_dict(feature: Feature) -> dict[str, Any]:
         return {name: encode_figure(figure) for name, figure in figures._asdict().items()}
 
     if isinstance(feature._measurement, QuantityMeasurement):
-        return {"exact": feature.exact, "means": encoded(feature._measurement.means)}
+        means, is_swayed = feature._measurement.means, feature._measurement.is_swayed_by_few
+        return {"exact": feature.exact, "means": encoded(means), "swayed_by_few": is_swayed}
     return {
         "correct": encode_figure(feature.correct),
         "accuracy": encode_figure(feature.accuracy),
@@ -229,6 +230,7 @@ def _of_a_quantity(item: Fields, result: Fields) -> Measurement:
     return QuantityMeasurement(
         quantity=Quantity(result.name("target"), result.choice("positive", WAYS)),
         means=means,
+        is_swayed_by_few=item.flag("swayed_by_few"),
         metric=metric,
         score=means.score(metric.of_quantity),
         is_constant=item.flag("constant"),

@@ -124,7 +124,7 @@ def _of_a_covering(result: CoveringResult) -> Account:
 
 def _advice(measurement: Measurement, scope: Scope) -> str:
     if isinstance(measurement, QuantityMeasurement):
-        return quantities.advice_on(measurement, scope)
+        return quantities.advice_on(measurement)
     advice = f"Precision alone favours tiny rules. For a larger one, set {option('min_coverage')}."
     is_precision = measurement.metric == SCORES["precision"]
     return advice * (is_precision and not (scope.min_coverage or scope.min_recall))

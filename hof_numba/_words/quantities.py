@@ -6,11 +6,9 @@ from collections.abc import Hashable
 from .._packing.quantity import HIGH, LOW, Quantity
 from .._results.means import Means
 from .._results.measurement import QuantityMeasurement
-from .._results.scope import Scope
-from .._spelling import option, setting
+from .._results.scope import SMALL_SHARE
+from .._spelling import setting
 from .._text import amount, number
-
-_FEW = 0.02  # a share of the rows
 
 
 def name_of(quantity: Quantity) -> Hashable:
@@ -66,12 +64,11 @@ def adds_poor_rows(measurement: QuantityMeasurement) -> bool:
     return excess < 0 and measurement.metric.of_quantity != "total"
 
 
-def advice_on(measurement: QuantityMeasurement, scope: Scope) -> str:
-    coverage = measurement.coverage
-    is_few = 0 < min(coverage, 1 - coverage) < _FEW
-    if measurement.metric.of_quantity != "r2" or not is_few:
+def advice_on(measurement: QuantityMeasurement) -> str:
+    if not measurement.is_swayed_by_few:
         return ""
-    remedy = "Search the target's logarithm or its ranks"
-    if coverage < _FEW and not scope.min_coverage:
-        remedy += f", or set {option('min_coverage')}"
-    return f"It sets few rows apart, so a few extreme values may decide it. {remedy}."
+    coverage, remedy = measurement.coverage, "search the target's logarithm or its ranks"
+    if measurement.quantity.positive == HIGH and coverage < 1 - SMALL_SHARE:
+        remedy += f", or set {setting('min_coverage', SMALL_SHARE)}"
+    which = "It" if min(coverage, 1 - coverage) < SMALL_SHARE else "The best longer rule"
+    return f"{which} sets only a few rows apart. If extreme values hide a broader one, {remedy}."

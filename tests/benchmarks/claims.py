@@ -7,6 +7,7 @@ import sys
 import warnings
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -33,6 +34,8 @@ def call(function, arguments, options, seed):
 
 
 def planted(family, title):
+    if family == "costs":
+        return simulations.COSTS[title]
     return (simulations.planted_for(family) | {"weak": simulations.WEAK})[title]
 
 
@@ -101,8 +104,40 @@ def sums(pool):
     row("sums of rules", f"none in {(sizes == 0).mean(axis=0)}", f"mean {sizes.mean(axis=0)}")
 
 
+def percents(shares):
+    return [f"{share:.1%}" for share in shares]
+
+
+def planted_costs(pool):
+    for title in simulations.COSTS:
+        found = each_seed(pool, 200, simulations.columns_found, ("costs", title)).mean(axis=0)
+        row(title, "junk {:.1%}, just the true columns {:.1%}".format(*found))
+
+
+def noisy_costs(pool):
+    for title in simulations.NOISY_COSTS:
+        options = {"n_permutations": 39, "n_repeats": 1}
+        claims = each_seed(pool, 300, simulations.claims_on_noisy_costs, title, **options)
+        p, bound, order, gains = claims.T
+        row(title, *percents(np.mean([p <= 0.05, bound <= 0.05, order > 1, gains], axis=1)))
+
+
+def cost_intervals(pool):
+    for n_rows, sigma, design in product((60, 300, 3000), (0.3, 1, 1.5), ("plain", "survey")):
+        holds = each_seed(pool, 1000, simulations.report_of_costs_holds, n_rows, sigma, design)
+        row(f"{n_rows} rows", f"sigma {sigma}", design, *percents(holds.mean(axis=0)))
+
+
+def held_out_costs(pool):
+    for title in ("One condition", "An AND", *list(simulations.COSTS)[5:]):
+        holds = each_seed(pool, 100, simulations.cost_intervals_hold, ("costs", title))
+        row(title, *percents(holds.mean(axis=0)))
+
+
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (junk, required, survey, noise, intervals, sums)}
+    for_classes = junk, required, survey, noise, intervals, sums
+    for_quantities = planted_costs, noisy_costs, cost_intervals, held_out_costs
+    parts = {part.__name__: part for part in (*for_classes, *for_quantities)}
     with ProcessPoolExecutor() as pool:
         for name in sys.argv[1:] or parts:
             parts[name](pool)

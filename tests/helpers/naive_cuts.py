@@ -133,6 +133,30 @@ def baseline(labels, weights, score, **constraints):
     return max(allowed, default=min(score(*cells) for cells in constants))
 
 
+def quantity_score(flagged, values, weights, score, min_coverage=0):
+    """Of a rule for high values, exactly; or None if it does not count."""
+    inside = [weight * (flagged >> row & 1) for row, weight in enumerate(weights)]
+    size, whole = sum(inside), sum(weights)
+    total = sum(map(operator.mul, inside, values))
+    if Fraction(size, whole) < Fraction(str(min_coverage)):
+        return None
+    if score == "total":
+        return total
+    if score == "mean":
+        return Fraction(total, size)
+    if size in (0, whole):
+        return 0
+    overall = Fraction(sum(map(operator.mul, weights, values)), whole)
+    means = (overall * whole - total) / (whole - size), Fraction(total, size)
+
+    def squared_error(predicted):
+        return sum(w * (v - p) ** 2 for w, v, p in zip(weights, values, predicted, strict=True))
+
+    two_means = [means[flagged >> row & 1] for row in range(len(values))]
+    explained = 1 - squared_error(two_means) / squared_error([overall] * len(values))
+    return explained if means[1] >= means[0] else None
+
+
 def frontier(rules, labels, weights, **constraints):
     """True positives, false positives and order, by rising recall."""
     points = {}

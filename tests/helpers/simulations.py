@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
-from sklearn.metrics import balanced_accuracy_score
+from sklearn.metrics import balanced_accuracy_score, r2_score
 from sklearn.model_selection import RepeatedStratifiedKFold
 
 import hof_numba as hof
@@ -221,3 +221,129 @@ def rules_in_sums_on_noise(seed):
     classifier = hof.HighOrderClassifier(**QUIETLY).fit(X, rng.random(200) < 0.3)
     regressor = hof.HighOrderRegressor(**QUIETLY).fit(X, rng.lognormal(size=200))
     return len(classifier.rules_), len(regressor.rules_)
+
+
+class Costs(NamedTuple):
+    """Twelve normal columns, and a log-normal cost that is three times as high inside one segment."""
+
+    n_rows: int
+    n_true: int
+    is_inside: Callable  # of the columns
+    sigma: float = 0.5  # of the cost's logarithm
+    options: tuple = ()
+
+    def draw(self, rng, n_rows=None):
+        X = rng.normal(size=(n_rows or self.n_rows, 12))
+        cost = np.where(self.is_inside(X.T), 3, 1) * rng.lognormal(0, self.sigma, len(X))
+        return X, cost - 2.5 * (dict(self.options).get("score") == "total")
+
+
+def _both(v):
+    return (v[0] > 0) & (v[1] < 0.5)
+
+
+def _two_of_three(v):
+    return (v[0] > 0) * 1 + (v[1] < 0) + (v[2] > 0) > 1
+
+
+_BY_MEAN, _BROAD = (("score", "mean"), ("min_coverage", 0.3)), (("min_coverage", 0.05),)
+COSTS = {
+    "One condition": Costs(400, 1, lambda v: v[0] > 0.5),
+    "An AND": Costs(400, 2, _both),
+    "An OR": Costs(400, 2, lambda v: (v[0] > 0.8) | (v[1] < -0.8), options=(("family", "or"),)),
+    "An XOR": Costs(400, 2, lambda v: (v[0] > 0) ^ (v[1] < 0.5), options=(("family", "xor"),)),
+    "A checklist": Costs(400, 3, _two_of_three, options=(("family", "at_least"),)),
+    "Skewed: one condition": Costs(600, 1, lambda v: v[0] > 0.5, 1),
+    "Skewed: an AND": Costs(600, 2, _both, 1),
+    "Skewed: an AND, with min_coverage": Costs(600, 2, _both, 1, _BROAD),
+    "Skewed: an AND, by mean": Costs(600, 2, _both, 1, _BY_MEAN),
+    "Skewed: an AND, by total": Costs(600, 2, _both, 1, (("score", "total"),)),
+}
+
+
+def _cost(rng, sigma=1, **options):
+    return rng.normal(size=(120, 4)), rng.lognormal(0, sigma, 120), options
+
+
+def _one_huge_value(rng):
+    X, y, _ = _cost(rng)
+    return X, np.append(1e6, y[1:]), {}
+
+
+def _claims(rng):
+    X, y, _ = _cost(rng)
+    return X, y * (rng.random(len(y)) < 0.15), {}
+
+
+def _weighted_costs(rng):
+    X, y, _ = _cost(rng)
+    return X, y, {"sample_weight": np.exp(rng.normal(size=len(y)) + X[:, 0] / 2)}
+
+
+def _rates(rng):
+    """A rate over a short exposure varies more, and weighs less."""
+    X, exposure = rng.normal(size=(120, 4)), rng.uniform(0.1, 2, 120)
+    return X, rng.poisson(exposure) / exposure, {"sample_weight": exposure}
+
+
+def _counted_costs(rng):
+    cells = np.indices((3, 3, 2, 4)).reshape(4, -1).T
+    counts = rng.poisson(6 / (1 + cells[:, 3]) ** 2)
+    return cells[:, :3], 5.0 ** cells[:, 3], {"sample_weight": counts, "score": "r2"}
+
+
+def _costs_of_patients(rng):
+    X, groups = _visits(rng, 1 + rng.poisson(2, 40))
+    y = rng.lognormal(size=40)[groups] * rng.lognormal(0, 0.3, len(X))
+    return X[:, :4], y, {"groups": groups}
+
+
+NOISY_COSTS = {
+    "Log-normal costs": _cost,
+    "The same, twice as skewed": lambda rng: _cost(rng, 2),
+    "The same, by mean": lambda rng: _cost(rng, score="mean", min_coverage=0.1),
+    "The same, where low": lambda rng: _cost(rng, positive="low"),
+    "One huge value": _one_huge_value,
+    "Mostly zeros": _claims,
+    "Skewed survey weights": _weighted_costs,
+    "Rates, weighted by exposure": _rates,
+    "A table of counts": _counted_costs,
+    "40 patients with costs of their own": _costs_of_patients,
+}
+
+
+def claims_on_noisy_costs(title, seed, **options):
+    """The p-value, the bound, the length of the winner, and whether a clear gain is claimed."""
+    X, y, own = NOISY_COSTS[title](np.random.default_rng(seed))
+    found = hof.assess(X, y, n_resamples=0, random_state=seed, **own, **options, **QUIETLY)
+    gains = "no clear gain" not in str(found) and "no estimate" not in str(found)
+    return found.p_value, found.result.chance_bound, found.result.best.order, gains
+
+
+def cost_intervals_hold(case, seed):
+    """Whether the held-out intervals hold the winner's score and mean on 100,000 new rows."""
+    rng, options = np.random.default_rng(seed), dict(case.options)
+    found = hof.assess(*case.draw(rng), random_state=seed, **options, **ONLY_FOLDS)
+    best, (X, y) = found.result.best, case.draw(rng, 100_000)
+    inside = y[best.evaluate(X)]
+    scores = {"mean": inside.mean(), "total": inside.sum() * case.n_rows / len(y)}
+    score = scores.get(options.get("score"), r2_score(y, best.predict(X)))
+    low, high = found.held_out.loc[["score", "mean"], ["low", "high"]].to_numpy().T
+    return (low <= [score, inside.mean()]) & (high >= [score, inside.mean()])
+
+
+def report_of_costs_holds(n_rows, sigma, design, seed):
+    """Whether each interval of a report holds the truth; and then those of `compare_rules`."""
+    rng, options = np.random.default_rng(seed), {}
+    X = rng.random((n_rows, 1))
+    y = np.where(X[:, 0] > 0.7, 2, 1) * rng.lognormal(-(sigma**2) / 2, sigma, n_rows)
+    if design == "survey":
+        options["sample_weight"] = rng.lognormal(0, 0.7, n_rows)
+    report = hof.Rule.parse("x0 > 0.7").measure(X, y).report(X, y, **options)
+    variance = 1.9 * np.exp(sigma**2) - 1.3**2
+    leads = {"r2": 0.09 / variance - 0.21 / variance, "mean": 1.6 - 2, "total": 0.2 * n_rows}
+    rules = {"true": "x0 > 0.7", "wider": "x0 > 0.5"}
+    ends = [hof.compare_rules(rules, X, y, score=s).loc["wider", ["low", "high"]] for s in leads]
+    low, high = np.vstack([report[["low", "high"]], *ends]).T
+    truth = np.array([0.3, 2, 1, 1, *leads.values()])
+    return (low <= truth) & (truth <= high)

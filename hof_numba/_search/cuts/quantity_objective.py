@@ -16,7 +16,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..._kernels.bitsets import Integers
-from ..._kernels.staircase import Curve, SizeCutoff, Staircase
+from ..._kernels.staircase import BEYOND_ANY_NET, Curve, SizeCutoff, Staircase
 from ..._packing.quantity import QuantityTarget, in_steps
 from ..._packing.weights import to_integers
 from ..._results.scope import Scope
@@ -118,6 +118,7 @@ class QuantityObjective(Objective):
             curves = self._curve(least), self._curve(max(least, to_reach.least_if_no_larger))
             cutoff = SizeCutoff(int(sizes[first]), int(sizes[last]), to_reach.size_of_best, *curves)
             least_net = min(curves[0].at(size, self.total_size) for size in cutoff[:2])
+            least_net = max(-BEYOND_ANY_NET, min(least_net, BEYOND_ANY_NET))
             most_false = (self.most_true - math.floor(least_net)).clip(-1, self.negative)
         return Staircase(most_false, self.shift, _NONE_KNOWN, _NONE_KNOWN, 0, cutoff)
 

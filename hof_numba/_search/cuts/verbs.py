@@ -157,7 +157,7 @@ def find_rules(
     >>> rule.predict(X[:2]).tolist()
     ['malignant', 'malignant']
     >>> print(hof.find_rules(*hof.datasets.load("abalone"), max_order=1).best)
-    if shell_weight > 0.1677 then rings averages 11.19, else 7.556
+    if shell_weight > 0.1678 then rings averages 11.17, else 7.556
     """
     question, deadline = read_question(**locals())
     return rules_for(question, deadline)

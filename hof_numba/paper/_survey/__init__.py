@@ -48,7 +48,9 @@ def measurements(surveyed: dict[str, Table]) -> dict[str, Experiment]:
 def regression_measurements() -> dict[str, Experiment]:
     """Nothing without the package that has the tables."""
     by_title = regression_tables().items()
-    each = {title: partial(_with_origin, measure.regression_folds, t) for title, t in by_title}
+    each: Experiment = {
+        title: partial(_with_origin, measure.regression_folds, t) for title, t in by_title
+    }
     return {"regression_folds": each} if each else {}
 
 
