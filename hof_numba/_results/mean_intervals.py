@@ -18,7 +18,7 @@ class Estimate(NamedTuple):
     value: float
     influences: NDArray[np.float64]
     n_units: float  # the independent rows or groups that it rests on
-    least_error: float = 0.0  # what one more usual row would do, since a few rows may all be alike
+    least_error: float = 0.0  # what one more row could do, since a few rows may all be alike
 
     def minus(self, other: "Estimate") -> "Estimate":
         return Estimate(

@@ -96,12 +96,17 @@ class ValuedRows:
     def _mean(self, inside: NDArray) -> Estimate:
         if not (share := self._units.shares @ inside):
             return Estimate(math.nan, np.full(len(inside), math.nan), 0)
-        mean, n_units = (
-            self._units.shares @ (inside * self._scaled) / share,
-            self._units.count(inside),
+        mean = self._units.shares @ (inside * self._scaled) / share
+        n_units, influences = self._units.count(inside), inside * (self._scaled - mean) / share
+        # So many rows would usually have one that lies this far out, but these may happen not to.
+        far = np.quantile(
+            abs(self._residuals(inside)[self._weights > 0]), max(0.5, 1 - 0.5 / n_units)
         )
-        influences = inside * (self._scaled - mean) / share
-        return Estimate(mean, influences, n_units, math.sqrt(self._variance) / n_units)
+        return Estimate(mean, influences, n_units, (far or math.sqrt(self._variance)) / n_units)
+
+    def _residuals(self, inside: NDArray) -> NDArray:
+        means = Means.of(inside, self._scaled, self._weights)
+        return self._scaled - (inside * means.mean + (1 - inside) * means.mean_outside)
 
     def _score(
         self, metric: Score, inside: NDArray, errors: NDArray | None
@@ -111,16 +116,12 @@ class ValuedRows:
         if metric.of_quantity == "mean":
             return self._mean(inside), self._scale
         if metric.of_quantity == "total":
-            scale = abs(self._origin) + self._scale
-            parts = inside * self._values / scale
-            least_error = math.sqrt(shares @ (self._values / scale) ** 2) / n_units
-            total = Estimate(shares @ parts, parts - shares @ parts, n_units, least_error)
-            return total, scale * self._weights.sum()
-        if errors is None:
-            means = Means.of(inside, self._scaled, self._weights)
-            errors = (self._scaled - np.where(inside, means.mean, means.mean_outside)) * self._scale
+            scaled = self._values / (scale := abs(self._origin) + self._scale)
+            total, usual = shares @ (inside * scaled), math.sqrt(shares @ scaled**2)
+            estimate = Estimate(total, inside * scaled - total, n_units, usual / n_units)
+            return estimate, scale * self._weights.sum()
+        squares = (self._residuals(inside) if errors is None else errors / self._scale) ** 2
         with np.errstate(all="ignore"):
-            squares = (errors / self._scale) ** 2
             left = shares @ squares / self._variance
             influences = (left * self._squares - squares) / self._variance
         return Estimate(1 - left, influences, n_units, 1 / n_units), 1.0

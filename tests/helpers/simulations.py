@@ -224,7 +224,7 @@ def rules_in_sums_on_noise(seed):
 
 
 class Costs(NamedTuple):
-    """Twelve normal columns, and a log-normal cost that is three times as high inside one segment."""
+    """Twelve normal columns, and a log-normal cost that is tripled inside one segment."""
 
     n_rows: int
     n_true: int

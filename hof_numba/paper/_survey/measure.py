@@ -33,7 +33,8 @@ from .shapes import shape_of
 from .sources import Table
 
 ORDER, N_SPLITS, N_REPEATS, N_SHUFFLES = 3, 5, 2, 39
-MOST_ROWS = 5000  # of a taller table, a random sample; the time goes to more tables instead
+# Of a taller table, a random sample; the time goes to more tables instead.
+MOST_ROWS, MOST_REGRESSION_ROWS = 5000, 2000
 DEPTHS, REGRESSION_DEPTHS = (2, 3), (1, 2)
 SEARCHED_OVER_EVERY_CUT = AND, OR, XOR, CHECKLIST
 
@@ -56,12 +57,12 @@ def tree(depth: int) -> str:
 
 def sampled(table: Table) -> tuple[pd.DataFrame, NDArray[np.bool_]]:
     """The rows that are used, and whether each is of the first row's class."""
-    rows = _used_rows(table)
+    rows = _used_rows(table, MOST_ROWS)
     return table.X.iloc[rows], pd.factorize(table.y)[0][rows] == 0
 
 
-def _used_rows(table: Table) -> NDArray[np.intp]:
-    return np.sort(np.random.default_rng(0).permutation(len(table.y))[:MOST_ROWS])
+def _used_rows(table: Table, most: int) -> NDArray[np.intp]:
+    return np.sort(np.random.default_rng(0).permutation(len(table.y))[:most])
 
 
 def folds(table: Table) -> pd.DataFrame:
@@ -75,7 +76,7 @@ def regression_folds(table: Table) -> pd.DataFrame:
 
     The variance is that of all the rows, so that the mean over folds is the share on them all.
     """
-    rows = _used_rows(table)
+    rows = _used_rows(table, MOST_REGRESSION_ROWS)
     X, y = table.X.iloc[rows], table.y.to_numpy(np.float64)[rows]
     predict = partial(_regression_predictions, X, y)
     return _on_folds(Folds(None, np.ones(len(y))), predict, lambda p: 1 - (p - y) ** 2 / y.var())

@@ -9,7 +9,7 @@ from ..._results.comparison import row_names
 from .._printed_table import Cell, PrintedTable
 from .._tables import HEADINGS
 from .answers import BELOW_THE_CEILING, FEWEST_TABLES, REGRESSORS
-from .measure import MOST_ROWS, N_REPEATS, N_SHUFFLES, N_SPLITS, ORDER
+from .measure import MOST_REGRESSION_ROWS, MOST_ROWS, N_REPEATS, N_SHUFFLES, N_SPLITS, ORDER
 
 
 def by_table(folds: pd.DataFrame, means: pd.DataFrame) -> PrintedTable:
@@ -25,8 +25,8 @@ def regression_by_table(folds: pd.DataFrame, means: pd.DataFrame) -> PrintedTabl
     caption = (
         f"Held-out variance explained, in per cent, by each family's best rule of up to {ORDER} "
         f"conditions and by greedy trees, over {N_REPEATS} repeats of {N_SPLITS} folds of at most "
-        f"{MOST_ROWS:,} rows. That on the searched rows is in brackets. The best held-out figure "
-        "of each row is {marked}."
+        f"{MOST_REGRESSION_ROWS:,} rows. That on the searched rows is in brackets. The best "
+        "held-out figure of each row is {marked}."
     )
     headings = {title[0].upper() + title[1:]: model for title, model in REGRESSORS.items()}
     return _by_table(folds, means, caption, headings)
