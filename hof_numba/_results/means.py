@@ -6,6 +6,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+_LARGE_SHARE = 0.05
+_UNUSUAL = 20  # variances in one row; a normal value has that many once in 100,000
+
 
 class Means(NamedTuple):
     """A side that has no rows gets the mean of all the rows, since that is what it predicts."""
@@ -60,3 +63,14 @@ def standardised(values: NDArray, weights: NDArray) -> tuple[float, float, NDArr
     origin = float(np.quantile(counted, 0.5, method="lower"))
     scale = 2.0 ** math.frexp(abs(counted - origin).max())[1]  # a power of 2 rounds nothing
     return origin, scale, np.where(weights > 0, values - origin, 0) / scale
+
+
+def share_of_extremes(values: NDArray, weights: NDArray, are_copies: bool) -> float:
+    """The share of the variance that three rows hold, if it is large and far above the usual."""
+    *_, scaled = standardised(values, weights)
+    squares = (scaled - np.average(scaled, weights=weights)) ** 2
+    of_one_row, n_rows = (
+        (squares, weights.sum()) if are_copies else (weights * squares, len(values))
+    )
+    share = min(1.0, float(np.sort(of_one_row)[-3:].sum() / (weights @ squares)))
+    return share * bool(share > max(_LARGE_SHARE, _UNUSUAL * 3 / n_rows))

@@ -120,8 +120,7 @@ class ClassMeasurement(Measurement):
 class QuantityMeasurement(Measurement):
     quantity: Quantity
     means: Means
-    # Whether by "r2" it, or the next longer rule that it won against, sets only a few rows apart.
-    is_swayed_by_few: bool = False
+    share_of_extremes: float = 0.0  # of the variance, in three rows; 0 unless it is unusual
 
     @classmethod
     def of(

@@ -11,7 +11,6 @@ CONSTRAINTS = ("min_recall", "min_specificity", "min_precision", "min_coverage")
 DISTINCT = ("rows", "columns")
 AUTO = "auto"
 LUCK = 0.05  # a rule whose p-value is above this could be luck
-SMALL_SHARE = 0.05  # of the rows; a few extreme values may decide a rule that flags less
 
 
 class NoRuleError(ValueError):

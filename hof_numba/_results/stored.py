@@ -11,7 +11,7 @@ Version 4 is version 2 with a scope that a reader of that would misstate. Its `p
 "auto", and it may have `min_specificity` and `restrictions`. With those, a feature may mark its
 `unsupported` conditions, and a condition may be `as_typed`, and so is fitted to its column anew.
 Version 5 is version 4 for a quantity. `positive` is "high" or "low", and a feature has `means` and
-`swayed_by_few` in place of `correct`, `accuracy` and `confusion`. Version 3 keeps the two means.
+`share_of_extremes` for `correct`, `accuracy` and `confusion`. Version 3 keeps the two means.
 
 In any version, `checksum` shows an edit. It may be absent, and so may `orders`, a condition's
 `column`, a feature's `chance_bound`, and the scope's `families`, `top_k` and `has_copies`.
@@ -129,8 +129,8 @@ def _figures_to_dict(feature: Feature) -> dict[str, Any]:
         return {name: encode_figure(figure) for name, figure in figures._asdict().items()}
 
     if isinstance(feature._measurement, QuantityMeasurement):
-        means, is_swayed = feature._measurement.means, feature._measurement.is_swayed_by_few
-        return {"exact": feature.exact, "means": encoded(means), "swayed_by_few": is_swayed}
+        means, share = feature._measurement.means, feature._measurement.share_of_extremes
+        return {"exact": feature.exact, "means": encoded(means), "share_of_extremes": share}
     return {
         "correct": encode_figure(feature.correct),
         "accuracy": encode_figure(feature.accuracy),
@@ -230,7 +230,7 @@ def _of_a_quantity(item: Fields, result: Fields) -> Measurement:
     return QuantityMeasurement(
         quantity=Quantity(result.name("target"), result.choice("positive", WAYS)),
         means=means,
-        is_swayed_by_few=item.flag("swayed_by_few"),
+        share_of_extremes=item.number("share_of_extremes", 0, 1),
         metric=metric,
         score=means.score(metric.of_quantity),
         is_constant=item.flag("constant"),

@@ -106,9 +106,10 @@ def _of_a_covering(result: CoveringResult) -> Account:
         verdict += " with conditions that the data supports" * scope.needs_evidence
         verdict += " by more than its penalty." if scope.cost else "."
         verdict = f"{verdict} {_how_to_beat_a_constant(metric)}".rstrip()
+    baseline = "all the rows" if metric.of_quantity == "mean" else "a constant answer"
     remedy = "Time ran out before all was proved. " * best.exact + how_to_prove_over_cuts()
     return Account(
-        _headline(result, "a constant answer", allowed=scope.allowed),
+        _headline(result, baseline, allowed=scope.allowed),
         [_entry(feature, is_a_list) for feature in result.features],
         verdict,
         **_on_luck(result.chance_bound, scope),
@@ -124,7 +125,7 @@ def _of_a_covering(result: CoveringResult) -> Account:
 
 def _advice(measurement: Measurement, scope: Scope) -> str:
     if isinstance(measurement, QuantityMeasurement):
-        return quantities.advice_on(measurement)
+        return quantities.advice_on(measurement, scope)
     advice = f"Precision alone favours tiny rules. For a larger one, set {option('min_coverage')}."
     is_precision = measurement.metric == SCORES["precision"]
     return advice * (is_precision and not (scope.min_coverage or scope.min_recall))

@@ -120,7 +120,7 @@ def _new_rows(assessment: Assessment) -> Iterator[str]:
     if _gains_nothing_clear(assessment):
         yield f"That is no clear gain on a constant answer's {metric.text(result.baseline)}."
     if metric.of_quantity:
-        yield from _held_out_means(report)
+        yield from _held_out_means(report, metric.of_quantity != "mean")
     elif not _gains_nothing_clear(assessment):
         yield from _held_out_shares(report, _prevalence(assessment))
     if checks.n_groups is not None and checks.n_groups < _FEW_GROUPS:
@@ -136,15 +136,13 @@ def _held_out_shares(report: pd.DataFrame, prevalence: str) -> Iterator[str]:
         )
 
 
-def _held_out_means(report: pd.DataFrame) -> Iterator[str]:
+def _held_out_means(report: pd.DataFrame, tells_the_mean: bool) -> Iterator[str]:
     coverage, mean, outside, difference = report["value"].iloc[:4]
     if not math.isnan(difference):
-        low, high = (number(end, outside) for end in report.loc["mean", ["low", "high"]])
-        yield (
-            f"It should flag {_percent(coverage)} of the rows, with a mean of "
-            f"{number(mean, outside)} ({low} to {high}), against {number(outside, mean)} in "
-            "the rest."
-        )
+        ends = (number(each, outside) for each in report.loc["mean"])
+        inside = ", with a mean of {} ({} to {})".format(*ends) * tells_the_mean
+        rest = f"the rest should average {number(outside, mean)}"
+        yield f"It should flag {_percent(coverage)} of the rows{inside}; {rest}."
 
 
 def unmet_constraints(assessment: Assessment) -> Iterator[str]:

@@ -6,7 +6,7 @@ from collections.abc import Hashable
 from .._packing.quantity import HIGH, LOW, Quantity
 from .._results.means import Means
 from .._results.measurement import QuantityMeasurement
-from .._results.scope import SMALL_SHARE
+from .._results.scope import Scope
 from .._spelling import setting
 from .._text import amount, number
 
@@ -64,11 +64,14 @@ def adds_poor_rows(measurement: QuantityMeasurement) -> bool:
     return excess < 0 and measurement.metric.of_quantity != "total"
 
 
-def advice_on(measurement: QuantityMeasurement) -> str:
-    if not measurement.is_swayed_by_few:
+def advice_on(measurement: QuantityMeasurement, scope: Scope) -> str:
+    """A warning where a few rows matter more than much of what the rule explains."""
+    if (share := measurement.share_of_extremes) <= measurement.means.r2 / 2:
         return ""
-    coverage, remedy = measurement.coverage, "search the target's logarithm or its ranks"
-    if measurement.quantity.positive == HIGH and coverage < 1 - SMALL_SHARE:
-        remedy += f", or set {setting('min_coverage', SMALL_SHARE)}"
-    which = "It" if min(coverage, 1 - coverage) < SMALL_SHARE else "The best longer rule"
-    return f"{which} sets only a few rows apart. If extreme values hide a broader one, {remedy}."
+    words = f"Just three rows hold {share:.0%} of the variance, and may sway which rule wins."
+    if measurement.metric.of_quantity == "total":
+        return words
+    remedy = "To see past them, search the target's logarithm or its ranks"
+    if measurement.quantity.positive == HIGH and not scope.min_coverage:
+        remedy += f", or try {setting('min_coverage', 0.05)}"
+    return f"{words}\n{remedy}."

@@ -112,7 +112,7 @@ def _assessed(
         *account.scope.splitlines(),
         account.bound,
         account.penalty,
-        account.advice,
+        *account.advice.splitlines(),
         *account.later_rules.splitlines(),
     )
     parts.append(

@@ -63,7 +63,8 @@ def score_in_words(score: float, metric: Score) -> str:
     if math.isnan(score):
         return "not counted"
     if not metric.is_share:
-        return f"{metric.name} {metric.text(score)}"
+        name = f"a {metric.name} of" if metric.of_quantity else metric.name
+        return f"{name} {metric.text(score)}"
     return f"{score:.1%} {'right' if metric == ACCURACY else metric.name}"
 
 

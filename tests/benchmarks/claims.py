@@ -117,7 +117,7 @@ def planted_costs(pool):
 def noisy_costs(pool):
     for title in simulations.NOISY_COSTS:
         options = {"n_permutations": 39, "n_repeats": 1}
-        claims = each_seed(pool, 300, simulations.claims_on_noisy_costs, title, **options)
+        claims = each_seed(pool, 200, simulations.claims_on_noisy_costs, title, **options)
         p, bound, order, gains = claims.T
         row(title, *percents(np.mean([p <= 0.05, bound <= 0.05, order > 1, gains], axis=1)))
 

@@ -37,6 +37,7 @@ def faulty_checks(estimator):
         *TRANSFORMERS,
         hof.Perceptron(),
         hof.RuleClassifier(),
+        hof.RuleRegressor(),
         hof.HighOrderClassifier(),
         hof.HighOrderRegressor(),
     ],

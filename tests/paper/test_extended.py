@@ -13,7 +13,7 @@ from hof_numba._cli import main
 from hof_numba._logic.family import FAMILIES
 from hof_numba.paper import _extended, _study
 from hof_numba.paper._extended import encodings, models
-from hof_numba.paper._survey import collection
+from hof_numba.paper._survey import collection, regression_collection
 
 pytestmark = pytest.mark.slow
 
@@ -49,6 +49,9 @@ def test_the_command_repeats_the_committed_rows_for_one_table(tmp_path, monkeypa
     monkeypatch.setattr(_study, "published", lambda: only_heart)
     monkeypatch.setattr(_extended, "FURTHER", ["sonar"])
     monkeypatch.setattr(collection, "SOURCES", {"Balance": collection.SOURCES["Balance"]})
+    monkeypatch.setattr(
+        regression_collection, "SOURCES", {"Servo": regression_collection.SOURCES["Servo"]}
+    )
     monkeypatch.setattr(models, "N_SPLITS", 2)  # these rows are not compared below
     with parallel_config("sequential"):
         assert main(["paper", "--extended", "--out", str(tmp_path)]) == 0
@@ -58,7 +61,7 @@ def test_the_command_repeats_the_committed_rows_for_one_table(tmp_path, monkeypa
     assert {path.name for path in tmp_path.iterdir()} == {
         path.name for path in FIGURES.iterdir() if not path.name.startswith(("lecture", "speed"))
     }
-    for study in ("held_out", "chance", "survey", "survey_shapes"):
+    for study in ("held_out", "chance", "survey", "survey_shapes", "survey_regression"):
         ours, committed = (pd.read_csv(folder / f"{study}.csv") for folder in (tmp_path, FIGURES))
-        committed = committed[committed["dataset"].isin(["heart", "Heart", "Balance"])]
+        committed = committed[committed["dataset"].isin(["heart", "Heart", "Balance", "Servo"])]
         pd.testing.assert_frame_equal(ours, committed.reset_index(drop=True))

@@ -9,7 +9,8 @@ from folders import ROOT
 from joblib import parallel_config
 
 import hof_numba as hof
-from hof_numba.paper._survey import answers, collection, measure, parts
+from hof_numba.paper._survey import answers, collection, measure, parts, regression_parts
+from hof_numba.paper._survey.regression_collection import regression_tables
 from hof_numba.paper._survey.shapes import SHAPES, shape_of
 
 pytestmark = pytest.mark.slow
@@ -26,6 +27,27 @@ def test_every_table_is_read_with_two_classes():
         assert all(kind == "category" or kind.kind in "if" for kind in X.dtypes), name
     assert tables["NASA defects"].X.shape == (498, 21)  # behind a long header
     assert (tables["Liver"].X.shape, tables["Liver"].y.sum()) == ((345, 5), 155)
+
+
+def test_every_regression_table_is_read_with_a_quantity():
+    tables = regression_tables()
+    assert Counter(table.origin for table in tables.values()) == {"collected": 24, "made up": 5}
+    for name, (X, y, _) in tables.items():
+        assert (len(y) >= 100, y.dtype.kind in "if", y.nunique() > 5) == (True, True, True), name
+        assert X.select_dtypes("number").corrwith(y).abs().max() < 0.999, name  # no copy of it
+    assert tables["Excitation current"].y[0] == 1.563  # written with a decimal comma
+
+
+def test_the_committed_regression_answers_follow_from_the_committed_rows():
+    folds = pd.read_csv(FIGURES / "survey_regression.csv", index_col=0)
+    assert set(folds.index) == set(regression_tables())
+    for name, part in regression_parts({"regression_folds": folds}).items():
+        assert part.table.as_markdown() == (FIGURES / f"{name}.md").read_text()
+    searched = answers.means(folds)["searched"]
+    assert searched["first"].tolist() == pytest.approx(
+        searched["tree of depth 1"].tolist(), abs=0.01
+    )
+    assert searched.filter(like="every cut").ge(searched["first"], axis=0).all(axis=None)
 
 
 def test_the_shapes_are_the_ten_classes_of_functions_that_need_three_bits():

@@ -12,6 +12,7 @@ from matplotlib import pyplot
         ("README", "X"),
         ("docs/belief", "assessment"),
         ("docs/rules", "rules"),
+        ("docs/quantities", "worst"),
         ("docs/knowledge", "known"),
         ("docs/workbench", "bench"),
         ("docs/own_rules", "rounded"),

@@ -16,7 +16,7 @@ from ..._packing.quantity import QuantityTarget
 from ..._packing.target import Target
 from ..._results.confusion import Confusion
 from ..._results.feature import Feature
-from ..._results.means import Means
+from ..._results.means import Means, share_of_extremes
 from ..._results.measurement import ClassMeasurement, Measurement, Proof, QuantityMeasurement
 from ..._tables import kinds
 from ..._tables.identifiers import warn_if_it_identifies
@@ -65,9 +65,13 @@ def measurement_of(
     """On the whole table, whose objective this is. No earlier rule flags the `added` rows."""
     target = table.target
     if isinstance(target, QuantityTarget):
-        means = None if added is None else Means.of(added, target.values, target.weights_as_given)
-        measured = QuantityMeasurement.of(flagged, target, objective.metric)
-        return replace(measured, added=means and (means.weight, means.total))
+        values, weights = target.values, target.weights_as_given
+        means = None if added is None else Means.of(added, values, weights)
+        return replace(
+            QuantityMeasurement.of(flagged, target, objective.metric),
+            added=means and (means.weight, means.total),
+            share_of_extremes=share_of_extremes(values, weights, table.sampling.are_copies),
+        )
     counted = class_measurement(objective.counts_of(flagged), target, objective)
     if added is None:
         return counted

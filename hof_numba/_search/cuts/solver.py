@@ -13,7 +13,7 @@ from ..._packing.target import Target
 from ..._results.feature import Feature
 from ..._results.frontier import Frontier
 from ..._results.result import CoveringResult
-from ..._results.scope import LUCK, SMALL_SHARE, NoRuleError
+from ..._results.scope import LUCK, NoRuleError
 from ..._results.score import SCORES, is_above
 from ..._runtime.clock import Deadline
 from ..._spelling import option
@@ -28,8 +28,6 @@ from .planner import Planner
 from .quantity_objective import VarianceExplained
 from .question import Question
 from .winner import Contest, find_winner
-
-_FEW_ROWS = 30
 
 
 def solve_for_frontier(question: Question, deadline: Deadline) -> Frontier:
@@ -92,8 +90,6 @@ class _RuleList:
             error.is_proved = self.exact
             raise error
         self._add(rule, weights, self._chance_bound(rule, weights))
-        if isinstance(self.whole, VarianceExplained):
-            self._note_if_swayed_by_few(rule, contest)
         self._families = [FAMILIES[rule.member.name]]  # a list has one family
         self.goes_on = _beats_baseline(rule, self.whole)
         score, sign = self.features[0].score, self.features[0]._measurement.sign
@@ -154,16 +150,6 @@ class _RuleList:
         if self._question.scope.distinct == "columns":
             used = {pick.chain.column for pick in rule.picks}
             self._chains = [chain for chain in self._chains if chain.column not in used]
-
-    def _note_if_swayed_by_few(self, winner: Found, contest: Contest) -> None:
-        """A rule for a few extreme values lacks evidence, but has kept out a broader one."""
-        table, (first,) = self._question.table, self.features
-        units = table.sampling.unit_weights(table.weights)
-        few = min(_FEW_ROWS, SMALL_SHARE * units.sum())
-        longer = [rule for rule in contest.finalists if rule.order == winner.order + 1]
-        sides = (flagged_rows(rule) == side for rule in (winner, *longer) for side in (True, False))
-        changes: dict = {"is_swayed_by_few": any(0 < units[rows].sum() < few for rows in sides)}
-        self.features = [replace(first, _measurement=replace(first._measurement, **changes))]
 
     def _why_there_is_none(self) -> str:
         scope = self._question.scope

@@ -77,7 +77,9 @@ def regression_parts(measured: dict[str, pd.DataFrame]) -> dict[str, Part]:
         return {}
     leads = answers.regression(means := answers.means(folds))
     return {
-        "survey_regression": Part(tables.regression_by_table(folds, means)),
+        "survey_regression": Part(
+            tables.regression_by_table(folds, means), partial(figures.regression_by_table, means)
+        ),
         "survey_regression_leads": Part(
             tables.regression(leads), partial(figures.regression, leads)
         ),

@@ -1,4 +1,4 @@
-"""One figure for each of the survey's questions, with a panel for each origin of tables."""
+"""The figures for the survey's questions. Most have a panel for each origin of tables."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -10,15 +10,17 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
-from ..._logic.family import AND, XOR, family_of_row
+from ..._logic.family import AND, SINGLE, XOR, family_of_row
 from ..._text import for_plot
-from ...plots._style import PAGE_WIDTH, colour_of
+from ...plots._style import PAGE_WIDTH, colour_of, look_of
 from .._figures import MAJORITY_LINE, legend_above
-from .answers import BELOW_THE_CEILING, PARTS, RIVAL, xor_is_best
-from .measure import SEARCHED_OVER_EVERY_CUT
+from .answers import BELOW_THE_CEILING, PARTS, REGRESSORS, RIVAL, RIVAL_OVER_EVERY_CUT, xor_is_best
+from .measure import SEARCHED_OVER_EVERY_CUT, tree
 from .shapes import BOTH_WAYS, ONE_WAY_SHAPES
+from .sources import MADE_UP
 
 _GREY = "#555555"
+_LOWEST_LEAD = -20  # a lower one is drawn here, with its number
 
 
 def _before_a_noun(words: str) -> str:
@@ -126,6 +128,40 @@ def shapes(answer: pd.DataFrame) -> Figure:
 
 def cuts(answer: pd.DataFrame) -> Figure:
     return _leads(answer, 3.6, "Lead of the rule over every cut (points)")
+
+
+def regression_by_table(means: pd.DataFrame) -> Figure:
+    """Each model's lead over the single condition, on each table."""
+    families = {family.title: look_of(family) for family in SEARCHED_OVER_EVERY_CUT}
+    looks = families | {tree(2): {"color": _GREY, "marker": "|", "markersize": 8}}
+    held_out = means["held_out"]
+    lead = held_out[RIVAL_OVER_EVERY_CUT] - held_out[SINGLE.name]
+    means = means.loc[lead.sort_values(ascending=False, kind="stable").index]
+    figure = Figure((PAGE_WIDTH, 1.3 + 0.18 * len(means)))
+    for ax, (part, rows) in zip(
+        figure.subplots(1, 2, sharex=True, sharey=True), PARTS.items(), strict=True
+    ):
+        for place, (title, look) in enumerate(looks.items()):
+            leads = (means[part][REGRESSORS[title]] - means[part][SINGLE.name]).to_numpy()
+            heights = np.arange(len(means)) + (0.16 * place - 0.24) * (title in families)
+            ax.plot(
+                leads.clip(_LOWEST_LEAD), heights, ls="", label=title, **{"markersize": 3.5} | look
+            )
+            for lower, height in zip(
+                leads[leads < _LOWEST_LEAD], heights[leads < _LOWEST_LEAD], strict=True
+            ):
+                ax.text(_LOWEST_LEAD, height - 0.3, f"{lower:.0f}", size=6, ha="center")
+        _label_rows(
+            ax, [for_plot(name) + "*" * (origin == MADE_UP) for origin, name in means.index]
+        )
+        ax.tick_params(axis="y", labelsize=7)
+        ax.axvline(0, **MAJORITY_LINE)
+        ax.set_title(f"{_before_a_noun(rows).capitalize()} rows", loc="left")
+    figure.supxlabel(
+        "Lead over a single condition, in points of variance explained (* made up)", size="medium"
+    )
+    legend_above(figure, figure.axes[0].get_legend_handles_labels()[0])
+    return figure
 
 
 def regression(answer: pd.DataFrame) -> Figure:
