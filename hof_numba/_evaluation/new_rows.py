@@ -15,7 +15,7 @@ from .._results import quantity_report, report
 from .._results.assessment import HeldOut
 from .._results.confusion import Confusion
 from .._results.measurement import Measurement
-from .._results.quantity_report import ValuedRows
+from .._results.quantity_report import ValuedRows, least_mean_of
 from .._results.report import LabelledRows
 from .._results.result import SearchResult
 from .._runtime.clock import Deadline
@@ -107,9 +107,11 @@ def _is_added_by(rank: int, tested: _Tested) -> NDArray[np.bool_]:
 def _limits(held_out: pd.DataFrame, question: Question) -> pd.DataFrame:
     """The lowest and the highest that each figure can be."""
     limits = pd.DataFrame({"low": 0.0, "high": 1.0}, held_out.index)
-    if question.table.is_of_a_quantity:
-        limits.loc[limits.index != "coverage"] = -np.inf, np.inf
-        limits.loc["score", "high"] = 1 if question.metric.is_share else np.inf
+    if isinstance(target := question.table.target, QuantityTarget):
+        limits.loc[["mean", "mean_outside", "score"]] = least_mean_of(target.values), np.inf
+        limits.loc["difference"] = -np.inf, np.inf
+        if question.metric.is_share:
+            limits.loc["score"] = -np.inf, 1
         return limits
     whole, counts = question.objective(question.table.weights), list(Confusion._fields)
     limits.loc[counts, "high"] = held_out.loc[counts, "value"].sum()

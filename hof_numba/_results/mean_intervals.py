@@ -60,10 +60,13 @@ class Units:
         variance = second * n_units / max(1, n_units - 1) + least_error**2
         if not variance > 0:
             return np.full(3, value)
-        # A variance that comes from a few large rows is itself uncertain: Satterthwaite's freedom.
-        freedom = max(1, min(n_units - 1, 2 * variance**2 / fourth if fourth else math.inf))
-        ends = stdtrit(freedom, [0.975, 0.025])
-        skewed = _before_halls_transformation(ends, third / variance**1.5)
+        # A variance that comes from a few large rows is itself uncertain, as Satterthwaite's
+        # freedom says. But that is a danger only on the side of those rows.
+        skew, freedom = third / variance**1.5, np.full(2, n_units - 1)
+        if fourth:
+            freedom[int(skew >= 0)] = min(n_units - 1, 2 * variance**2 / fourth)
+        ends = stdtrit(np.maximum(1, freedom), [0.975, 0.025])
+        skewed = _before_halls_transformation(ends, skew)
         low, high = value - np.sqrt(variance) * np.array([ends, skewed]).T
         return np.array([value, low.min(), high.max()])
 

@@ -31,6 +31,11 @@ def rows_to_count(
     return ValuedRows(values, weights_of(sample_weight, rows), survey_weights)
 
 
+def least_mean_of(values: NDArray) -> float:
+    """Where no value is negative, as in costs, no interval of a mean need go below 0."""
+    return 0.0 if values.min() >= 0 else -math.inf
+
+
 class ValuedRows:
     """Like `LabelledRows`, for a quantity. Estimates are of the standardised values."""
 
@@ -43,16 +48,14 @@ class ValuedRows:
         self._origin, self._scale, self._scaled = standardised(values, weights)
         self._squares = (self._scaled - self._units.shares @ self._scaled) ** 2
         self._variance = self._units.shares @ self._squares
+        self._least_mean = least_mean_of(values)
 
     def report(self, flagged: NDArray) -> pd.DataFrame:
         """See `Feature.report`."""
         inside, outside = self._mean(flagged * 1.0), self._mean(1.0 - flagged)
         rows = [
             self._unlabelled.report(flagged).loc["coverage"].to_numpy(),
-            *(
-                self._origin + self._scale * self._units.interval(side)
-                for side in (inside, outside)
-            ),
+            *map(self._interval_of_a_mean, (inside, outside)),
             self._scale * self._units.interval(inside.minus(outside)),
         ]
         return pd.DataFrame(rows, list(FIGURES), COLUMNS)
@@ -84,14 +87,18 @@ class ValuedRows:
     def score(self, metric: Score, flagged: NDArray, errors: NDArray | None = None) -> NDArray:
         """With its interval. `errors` are root mean squares, if means from other rows predicted."""
         estimate, scale = self._score(metric, flagged * 1.0, errors)
-        origin = self._origin * (metric.of_quantity == "mean")
-        figures = origin + scale * self._units.interval(estimate)
+        if metric.of_quantity == "mean":
+            return self._interval_of_a_mean(estimate)
+        figures = scale * self._units.interval(estimate)
         return figures.clip(max=1) if metric.is_share else figures
 
     def lead(self, metric: Score, flagged: NDArray, other: NDArray) -> NDArray:
         """One rule's score less another's, with the paired interval."""
         (ours, scale), (theirs, _) = (self._score(metric, f * 1.0, None) for f in (flagged, other))
         return scale * self._units.interval(ours.minus(theirs))
+
+    def _interval_of_a_mean(self, mean: Estimate) -> NDArray:
+        return (self._origin + self._scale * self._units.interval(mean)).clip(min=self._least_mean)
 
     def _mean(self, inside: NDArray) -> Estimate:
         if not (share := self._units.shares @ inside):

@@ -111,7 +111,7 @@ QUANTITY_SCORES = {
     "r2": Score(
         "variance explained",
         True,
-        explanation="That is how much of the spread goes if each side of a rule has its own mean.",
+        explanation="That is how much of the spread a mean for each side accounts for.",
         of_quantity="r2",
     ),
     "mean": Score("mean", explanation="That is the mean in the rule's rows.", of_quantity="mean"),

@@ -100,7 +100,7 @@ def _draw_scores(ax: Axes, assessment: Assessment) -> None:
         where = ax.get_yaxis_transform()
         bound = p_in_words(luck.p_value, luck.is_a_bound)
         ax.text(0.5, _LUCK, bound, transform=where, color=_GREY, ha="center", va="center")
-        of_luck = "luck\nby a bound, without shuffles"
+        of_luck = "luck\nby the bound alone"
     else:
         ax.barh(_LUCK, luck.ceiling - result.baseline, 0.4, result.baseline, color=_FAINT)
         ax.plot(luck.ceiling, _LUCK, "|", color=_GREY, markersize=12)
