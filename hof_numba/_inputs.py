@@ -238,6 +238,11 @@ def looks_like_a_quantity(labels: Sequence[Any]) -> bool:
     return len(labels) > 20 or any(label % 1 for label in labels)
 
 
+def could_be_amounts(labels: Sequence[Any]) -> bool:
+    """Whether distinct labels are many and have digits, as prices in text or durations do."""
+    return len(labels) > 20 and all(any(map(str.isdigit, str(label))) for label in labels[:20])
+
+
 def label_codes(labels: pd.Series) -> tuple[NDArray[np.intp], list[Any]]:
     """Each row's index among the sorted labels, and those labels. No label may be missing."""
     if labels.dtype == bool and 0 < np.count_nonzero(flags := labels.to_numpy()) < len(flags):

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from .._inputs import as_table, rows_of
+from .._inputs import as_table, listed, rows_of
 from .._logic.rule import Rule, as_rule
 from .._packing.quantity import Quantity, QuantityTarget
 from .._packing.target import Classes
@@ -94,7 +94,13 @@ def compare_rules(
         lead = (0.0, 0.0, 0.0) if rule == first else rows.lead(metric, flagged, by_first)
         lines.append(figures | dict(zip(("difference", "low", "high"), lead, strict=True)))
     index = pd.Index(list(rules), tupleize_cols=False)
-    return RuleTable(lines, index).rename_axis(columns=wording.what_is_flagged(target))
+    compared = RuleTable(lines, index).rename_axis(columns=wording.what_is_flagged(target))
+    if isinstance(target, Quantity):
+        is_turned = target.sign * (compared["mean"] - compared["mean_outside"]) < 0
+        if is_turned.any():
+            note = f"Flagging the wrong side, whatever the score: {listed(index[is_turned])}."
+            compared.attrs[RuleTable.NOTE] = note
+    return compared
 
 
 def _target_and_metric(

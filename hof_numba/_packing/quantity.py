@@ -92,8 +92,9 @@ def values_of(column: pd.Series) -> NDArray[np.float64]:
     if column.dtype.kind not in "biuf":
         for value in map(plain, column.unique()):
             if not isinstance(value, numbers.Number) or isinstance(value, complex):
+                kind = "the text " * isinstance(value, str)
                 raise ValueError(
-                    f"{_called(column)} holds {value!r}, but a quantity must be real numbers."
+                    f"{_called(column)} holds {kind}{value!r}, but a quantity must be real numbers."
                 )
     values = column.to_numpy(np.float64)
     if len(bad := np.flatnonzero(~(abs(values) <= _LARGEST))):
@@ -105,7 +106,17 @@ def values_of(column: pd.Series) -> NDArray[np.float64]:
         raise ValueError(
             f"{_called(column)} is beyond the limit of {_LARGEST:g} in {where}. Use a larger unit."
         )
+    if column.dtype.kind in "iu" and len(values) and _are_blurred_as_floats(values):
+        raise ValueError(
+            f"{_called(column)} has whole numbers so large that their differences would be "
+            "rounded away. Subtract the least of them from all."
+        )
     return values
+
+
+def _are_blurred_as_floats(whole: NDArray[np.float64]) -> bool:
+    blur = np.spacing(abs(whole).max())
+    return bool(blur > 1 and blur * 10**_DIGITS > np.ptp(whole))
 
 
 def _called(column: pd.Series) -> str:
@@ -134,5 +145,6 @@ def is_meant_as_a_quantity(labels: pd.Series, positive: Any) -> bool:
     some = [plain(label) for label in labels.unique()[:100]]
     if positive is None:
         return looks_like_a_quantity(some)
-    is_a_way = isinstance(positive, str) and positive in WAYS
-    return is_a_way and all(isinstance(label, numbers.Number) for label in some)
+    if not isinstance(positive, str) or not all(isinstance(n, numbers.Number) for n in some):
+        return False
+    return positive in WAYS or (positive.isalpha() and looks_like_a_quantity(some))  # or misspelt

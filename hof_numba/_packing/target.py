@@ -12,7 +12,15 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from .._inputs import as_labels, as_weights, label_codes, listed, looks_like_a_quantity, plain
+from .._inputs import (
+    as_labels,
+    as_weights,
+    could_be_amounts,
+    label_codes,
+    listed,
+    looks_like_a_quantity,
+    plain,
+)
 from .._spelling import option
 from .weights import to_balanced_integers, to_integers
 
@@ -168,6 +176,8 @@ def _too_many_classes(labels: list[Any], has_option: bool) -> str:
     remedy = f"name it, as in positive={last!r}" if has_option else f"pass y == {last!r} for y"
     if has_option and all(isinstance(label, numbers.Real) for label in labels):
         remedy += ". If they are amounts, find_rules takes them with score='r2'"
+    elif has_option and could_be_amounts(labels):
+        remedy += ". If they are amounts, turn them into numbers"
     return (
         f"y has {len(labels):,} classes: {listed(labels)}. A search needs two classes; "
         f"to set one against the rest, {remedy}."

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from .._inputs import as_weights, listed, looks_like_a_quantity, sorted_values
+from .._inputs import as_weights, could_be_amounts, listed, looks_like_a_quantity, sorted_values
 from .._packing.quantity import is_meant_as_a_quantity
 from .._tables import cells
 from .._tables.identifiers import is_identifier, numbers_the_rows
@@ -97,11 +97,13 @@ def positive_label(typed: str | None, labels: list[Any], target: str) -> Any:
             "make that the --target, and --ignore this one."
         )
     if typed is None and len(labels) > 2:
+        remedy = "Name the one to predict against the rest with --positive."
+        if all(isinstance(label, numbers.Real) for label in labels):
+            remedy += " If they are amounts, hof-numba find takes them with --positive high or low."
+        elif could_be_amounts(labels):
+            remedy += " If they are amounts, write them as plain numbers."
         raise ValueError(
-            f"Column {target!r} has {len(labels):,} classes: {listed(labels)}. "
-            "Name the one to predict against the rest with --positive."
-            + " If they are amounts, hof-numba find takes them with --positive high or low."
-            * all(isinstance(label, numbers.Real) for label in labels)
+            f"Column {target!r} has {len(labels):,} classes: {listed(labels)}. {remedy}"
         )
     return labels[-1] if typed is None else label_named(typed, labels)
 

@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-_LARGE_SHARE = 0.05
+_LARGE_SHARE, _NEARLY_ALL = 0.15, 0.9
+_FEWEST_ROWS = 20
 _UNUSUAL = 20  # variances in one row; a normal value has that many once in 100,000
 
 
@@ -65,12 +66,22 @@ def standardised(values: NDArray, weights: NDArray) -> tuple[float, float, NDArr
     return origin, scale, np.where(weights > 0, values - origin, 0) / scale
 
 
-def share_of_extremes(values: NDArray, weights: NDArray, are_copies: bool) -> float:
-    """The share of the variance that three rows hold, if it is large and far above the usual."""
-    *_, scaled = standardised(values, weights)
-    squares = (scaled - np.average(scaled, weights=weights)) ** 2
-    of_one_row, n_rows = (
-        (squares, weights.sum()) if are_copies else (weights * squares, len(values))
-    )
-    share = min(1.0, float(np.sort(of_one_row)[-3:].sum() / (weights @ squares)))
-    return share * bool(share > max(_LARGE_SHARE, _UNUSUAL * 3 / n_rows))
+class Extremes(NamedTuple):
+    """The three rows that add most to the variance."""
+
+    share: float  # of the variance
+    value: float  # of the one that adds most
+
+    @classmethod
+    def of(
+        cls, values: NDArray, weights: NDArray, are_copies: bool, side: int
+    ) -> "Extremes | None":
+        """None unless their share is large and unusual. A `side` of 1 or -1 counts just that."""
+        *_, scaled = standardised(values, weights)
+        distances = scaled - np.average(scaled, weights=weights)
+        squares = distances**2 * (side * distances >= 0) * (1 if are_copies else weights)
+        share = min(1.0, float(np.sort(squares)[-3:].sum() / (weights @ distances**2)))
+        n_rows = weights.sum() if are_copies else len(values)
+        is_notable = share > max(_LARGE_SHARE, min(_NEARLY_ALL, _UNUSUAL * 3 / n_rows))
+        is_notable &= n_rows >= _FEWEST_ROWS
+        return cls(share, float(values[squares.argmax()])) if is_notable else None

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from .._packing.quantity import Quantity, QuantityTarget
 from .._packing.target import Classes
 from .confusion import Confusion
-from .means import Means
+from .means import Extremes, Means
 from .score import Score
 
 
@@ -120,7 +120,7 @@ class ClassMeasurement(Measurement):
 class QuantityMeasurement(Measurement):
     quantity: Quantity
     means: Means
-    share_of_extremes: float = 0.0  # of the variance, in three rows; 0 unless it is unusual
+    extremes: Extremes | None = None  # of the searched rows, if they may have swayed the search
 
     @classmethod
     def of(

@@ -11,7 +11,7 @@ Version 4 is version 2 with a scope that a reader of that would misstate. Its `p
 "auto", and it may have `min_specificity` and `restrictions`. With those, a feature may mark its
 `unsupported` conditions, and a condition may be `as_typed`, and so is fitted to its column anew.
 Version 5 is version 4 for a quantity. `positive` is "high" or "low", and a feature has `means` and
-`share_of_extremes` for `correct`, `accuracy` and `confusion`. Version 3 keeps the two means.
+`extremes` in place of `correct`, `accuracy` and `confusion`. Version 3 keeps the two means.
 
 In any version, `checksum` shows an edit. It may be absent, and so may `orders`, a condition's
 `column`, a feature's `chance_bound`, and the scope's `families`, `top_k` and `has_copies`.
@@ -39,7 +39,7 @@ from .._packing.target import Classes
 from . import stored_raw
 from .confusion import Confusion
 from .feature import Feature
-from .means import Means
+from .means import Extremes, Means
 from .measurement import ClassMeasurement, Measurement, Proof, QuantityMeasurement
 from .scope import Scope
 from .score import ACCURACIES, ACCURACY, QUANTITY_SCORES
@@ -125,12 +125,13 @@ def _feature_to_dict(feature: Feature) -> dict[str, Any]:
 
 
 def _figures_to_dict(feature: Feature) -> dict[str, Any]:
-    def encoded(figures: Means | Confusion) -> dict[str, Any]:
+    def encoded(figures: Means | Extremes | Confusion) -> dict[str, Any]:
         return {name: encode_figure(figure) for name, figure in figures._asdict().items()}
 
     if isinstance(feature._measurement, QuantityMeasurement):
-        means, share = feature._measurement.means, feature._measurement.share_of_extremes
-        return {"exact": feature.exact, "means": encoded(means), "share_of_extremes": share}
+        means, extremes = feature._measurement.means, feature._measurement.extremes
+        stored = {"means": encoded(means), "extremes": encoded(extremes) if extremes else None}
+        return {"exact": feature.exact, **stored}
     return {
         "correct": encode_figure(feature.correct),
         "accuracy": encode_figure(feature.accuracy),
@@ -227,10 +228,14 @@ def _of_a_quantity(item: Fields, result: Fields) -> Measurement:
         item.refuse("means", "those of a table that has rows")
     if item.flag("inverted"):
         item.refuse("inverted", "false")
+    extremes = None
+    if not item.is_null("extremes"):
+        part = item.part("extremes")
+        extremes = Extremes(part.number("share", 0, 1), part.number("value", -math.inf, math.inf))
     return QuantityMeasurement(
         quantity=Quantity(result.name("target"), result.choice("positive", WAYS)),
         means=means,
-        share_of_extremes=item.number("share_of_extremes", 0, 1),
+        extremes=extremes,
         metric=metric,
         score=means.score(metric.of_quantity),
         is_constant=item.flag("constant"),

@@ -39,7 +39,8 @@ class Account:
     entries: Sequence[Entry]
     verdict: str = ""  # a warning that the rules are of no use
     doubt: str = ""  # a warning that the winner could be luck
-    assurance: str = ""  # that it is not
+    caution: str = ""  # a warning that a few extreme values may have chosen it
+    assurance: str = ""  # that it is not luck
     scope: str = ""  # what was searched, and whether to the end
     bound: str = ""  # on the rules that there was no time for
     ties: str = ""
@@ -51,7 +52,8 @@ class Account:
 
     @property
     def above(self) -> list[str]:
-        return [text for text in (f"{self.verdict} {self.doubt}".strip(), self.headline) if text]
+        warning = f"{self.verdict} {self.doubt}".strip()
+        return [text for text in (warning, self.caution, self.headline) if text]
 
     @property
     def below(self) -> list[str]:
@@ -116,19 +118,19 @@ def _of_a_covering(result: CoveringResult) -> Account:
         scope=scope_in_words(scope, best.exact),
         bound=_bound(result, scope.kind),
         penalty=_penalty(scope, best) * (scope.max_order != max(1, scope.restrictions.n_required)),
-        advice=_advice(best._measurement, scope),
+        **_advice(best._measurement, scope),
         later_rules=_later_rules(result) * is_a_list,
         end_of_list=_end_of_list(scope) * (result.exact and len(result.features) < scope.top_k),
         remedy=remedy * (not result.exact),
     )
 
 
-def _advice(measurement: Measurement, scope: Scope) -> str:
+def _advice(measurement: Measurement, scope: Scope) -> dict[str, str]:
     if isinstance(measurement, QuantityMeasurement):
-        return quantities.advice_on(measurement, scope)
+        return quantities.on_extremes(measurement, scope)
     advice = f"Precision alone favours tiny rules. For a larger one, set {option('min_coverage')}."
     is_precision = measurement.metric == SCORES["precision"]
-    return advice * (is_precision and not (scope.min_coverage or scope.min_recall))
+    return {"advice": advice * (is_precision and not (scope.min_coverage or scope.min_recall))}
 
 
 def _on_luck(bound: float | None, scope: Scope) -> dict[str, str]:
@@ -178,8 +180,8 @@ def _headline(result: SearchResult, baseline: str, rows: str = "", allowed: str 
     )
     aim = f" for where {wording.what_is_flagged(target)}" if isinstance(target, Quantity) else ""
     return (
-        f"Best {allowed}{best._gate.family.title}{aim}"
-        f"{', proved' if best.exact else ' found, not proved'}: "
+        f"Best {allowed}{best._gate.family.title}{' found' * (not best.exact)}{aim}, "
+        f"{'not ' * (not best.exact)}proved: "
         f"{wording.score_in_words(best.score, metric)}{rows}, "
         f"against {metric.text(result.baseline)} for {baseline}."
     )
@@ -241,7 +243,7 @@ def _what_it_adds(found: float, wrong: float) -> str:
 
 def _how_to_beat_a_constant(metric: Score) -> str:
     if metric.of_quantity == "total":
-        return "A total needs rows of gain and rows of loss. Subtract what it costs to flag a row."
+        return "A total is of use only if some values are above 0 and some below, as profits are."
     return {
         "accuracy": f"For a rare class, try {setting('score', 'f1')}.",
         "recall": f"To flag every row is perfect by recall, so set {option('min_precision')}.",
@@ -302,7 +304,8 @@ def _later_rules(result: CoveringResult) -> str:
         return words
     which = f"Rule {ranks[0]} adds" if len(ranks) == 1 else f"Rules {', '.join(ranks)} add"
     if isinstance(target := result.best._measurement.target, Quantity):
-        return f"{words}\n{which} rows that are {target.positive} only beside the rows left over."
+        way = target.positive
+        return f"{words}\n{which} rows that are {way} only among those, and not in the whole table."
     remedy = f"set {option('min_precision')}"
     if result.best._measurement.metric != SCORES["f1"]:
         remedy += f" or try {setting('score', 'f1')}"

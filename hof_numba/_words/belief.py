@@ -69,7 +69,7 @@ def _luck(assessment: Assessment) -> str:
 
 def _provisos(assessment: Assessment) -> Iterator[str]:
     """To a p-value that is small."""
-    if _gains_nothing_clear(assessment):
+    if _gains_nothing_clear(assessment) and not _means_clearly_differ(assessment):
         yield "So the columns seem to tell something, though this rule may be of little use."
     yield from provisos_to_p(assessment.result._scope)
 
@@ -79,6 +79,14 @@ def _gains_nothing_clear(assessment: Assessment) -> bool:
     sign = assessment.result.best._measurement.sign
     worst = assessment.held_out.at["score", "low" if sign > 0 else "high"]
     return sign * worst <= sign * assessment.result.baseline
+
+
+def _means_clearly_differ(assessment: Assessment) -> bool:
+    """On held-out rows. That may be plain even where the share of the variance is uncertain."""
+    measurement = assessment.result.best._measurement
+    if not isinstance(measurement, QuantityMeasurement) or not measurement.metric.is_share:
+        return False
+    return bool((measurement.quantity.sign * assessment.held_out.loc["difference"] > 0).all())
 
 
 def _searched(assessment: Assessment) -> str:
@@ -143,6 +151,9 @@ def _held_out_means(report: pd.DataFrame, tells_the_mean: bool) -> Iterator[str]
         inside = ", with a mean of {} ({} to {})".format(*ends) * tells_the_mean
         rest = f"the rest should average {number(outside, mean)}"
         yield f"It should flag {_percent(coverage)} of the rows{inside}; {rest}."
+        yield "The difference should be {} ({} to {}).".format(
+            *map(number, report.loc["difference"])
+        )
 
 
 def unmet_constraints(assessment: Assessment) -> Iterator[str]:
@@ -150,7 +161,10 @@ def unmet_constraints(assessment: Assessment) -> Iterator[str]:
         return
     for name, least in assessment.result._scope.constraints.items():
         figure = name.removeprefix("min_")
-        if not (value := report.at[figure, "value"]) >= least:
+        # The highest mean is always in as few rows as are allowed, so it often falls just short.
+        end = "high" if assessment.result.best._measurement.metric.of_quantity else "value"
+        if not report.at[figure, end] >= least:
+            value = report.at[figure, "value"]
             reached = "no row is flagged" if math.isnan(value) else f"{figure} is {value:.1%}"
             yield f"{setting(name, least)} is not met on held-out rows, where {reached}."
 

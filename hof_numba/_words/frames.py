@@ -56,6 +56,8 @@ def _row(feature: Feature) -> dict[str, Any]:
 
 
 def _row_of_a_quantity(feature: Feature, means: Means) -> dict[str, Any]:
+    if not feature._measurement.is_known:
+        means = means._replace(mean=math.nan, mean_outside=math.nan)
     weight, total = feature._measurement.added or (means.weight, means.total)
     return {
         "rule": wording.rule_on_one_line(feature),

@@ -7,7 +7,7 @@ from .._packing.quantity import HIGH, LOW, Quantity
 from .._results.means import Means
 from .._results.measurement import QuantityMeasurement
 from .._results.scope import Scope
-from .._spelling import setting
+from .._spelling import is_for_the_command, setting
 from .._text import amount, number
 
 
@@ -64,14 +64,19 @@ def adds_poor_rows(measurement: QuantityMeasurement) -> bool:
     return excess < 0 and measurement.metric.of_quantity != "total"
 
 
-def advice_on(measurement: QuantityMeasurement, scope: Scope) -> str:
-    """A warning where a few rows matter more than much of what the rule explains."""
-    if (share := measurement.share_of_extremes) <= measurement.means.r2 / 2:
-        return ""
-    words = f"Just three rows hold {share:.0%} of the variance, and may sway which rule wins."
-    if measurement.metric.of_quantity == "total":
-        return words
-    remedy = "To see past them, search the target's logarithm or its ranks"
-    if measurement.quantity.positive == HIGH and not scope.min_coverage:
+def on_extremes(measurement: QuantityMeasurement, scope: Scope) -> dict[str, str]:
+    """The field of an account for a few rows that matter more than much of what a rule explains."""
+    if (extremes := measurement.extremes) is None or extremes.share <= measurement.means.r2 / 2:
+        return {}
+    remedy = "cap the target" + ", as in y.clip(*y.quantile([0.01, 0.99]))" * (
+        not is_for_the_command()
+    )
+    is_most = extremes.share > 0.5
+    if measurement.quantity.positive == HIGH and not (scope.min_coverage or is_most):
         remedy += f", or try {setting('min_coverage', 0.05)}"
-    return f"{words}\n{remedy}."
+    words = (
+        f"Just three rows hold {extremes.share:.0%} of the variance; in one, "
+        f"{name_of(measurement.quantity)} is {number(extremes.value)}. They may decide which rule "
+        f"wins.\nCheck those values. To see past them, {remedy}."
+    )
+    return {"caution" if is_most else "advice": words}

@@ -101,7 +101,7 @@ def _assessed(
         return [escape(sentence) for sentence in sentences if sentence]
 
     parts = [
-        lines(account.verdict, *belief.warnings),
+        lines(account.verdict, *belief.warnings, *account.caution.splitlines()),
         [write(result.best, "The rule: "), *lines(belief.searched, *belief.new_rows, *belief.luck)],
         lines(*belief.firmness),
     ]

@@ -139,7 +139,9 @@ def remarks(feature: Feature) -> list[str]:
     """What a reader should know before trusting the rule."""
     measurement = feature._measurement
     if not measurement.is_known:
-        return [EDITED]
+        return [
+            EDITED + ", so these means are the old rule's" * bool(measurement.metric.of_quantity)
+        ]
     found = ["not proved best: the search was cut short"] * (feature._proof is Proof.CUT_SHORT)
     needless = [_label(feature._literals[place].atom) for place in sorted(measurement.needless)]
     if feature.constant:

@@ -10,7 +10,7 @@ from .._results.assessment import FIRM, Assessment
 from .._results.scope import LUCK
 from .._text import counted, for_plot, shortened
 from .._words import wording
-from .._words.account import p_in_words
+from .._words.account import account_of, p_in_words
 from .._words.belief import cuts_in_words, unmet_constraints
 from ._style import axes_or_new, colour_of
 
@@ -62,10 +62,13 @@ def assessment(assessment: Assessment, *, ax: Axes | None = None) -> Axes:
 def _remarks(assessment: Assessment) -> list[str]:
     """What must go wherever the picture goes."""
     luck, leaks = assessment._checks.luck, assessment._checks.cautions.leaks
+    account = account_of(assessment.result)
     verdict = "It could be luck" if luck.p_value > LUCK else "Luck is an unlikely cause"
     return [
         f"{verdict}: {p_in_words(luck.p_value, luck.is_a_bound)}.",
         *(f"Column {name!r} is likely a leak." for name in leaks[:1]),
+        "A few extreme values may decide it." * bool(account.caution),
+        "It beats no constant answer." * bool(account.verdict),
         *unmet_constraints(assessment),
         "The checks were cut short." * (not assessment.exact),
     ]

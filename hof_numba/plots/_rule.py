@@ -29,7 +29,7 @@ from .._packing.target import Classes
 from .._results.feature import Feature
 from .._results.report import positive_rows
 from .._search.cuts.columns import RankedColumn
-from .._text import for_plot, number, shortened, value_text
+from .._text import counted, for_plot, number, shortened, value_text
 from .._words import quantities, wording
 from ._style import FLAGGED, NEGATIVE, POSITIVE, axes_or_new
 
@@ -162,14 +162,20 @@ def _draw_values(
     for side, rows_of_it in ("the others", ~flagged), ("flagged", flagged):
         if rows_of_it.any():
             mean = number(values[rows_of_it].mean(), values.mean())
-            ax.plot([], [], " ", label=f" {side}: {rows_of_it.sum():,} rows, with a mean of {mean}")
+            ax.plot(
+                [],
+                [],
+                " ",
+                label=f" {side}: {counted(int(rows_of_it.sum()), 'row')}, with a mean of {mean}",
+            )
     bar = ax.figure.colorbar(
         ScalarMappable(cmap=look["cmap"]), cax=ax.inset_axes((1.03, 0, 0.025, 1))
     )
     ticks = np.linspace(0, 1, 5)
     quartiles = np.quantile(values, ticks, method="nearest")
     bar.set_ticks(ticks.tolist(), labels=[number(each, values.mean()) for each in quartiles])
-    drawn = f" ({len(rows):,} drawn)" * (len(rows) < len(values))
+    drawn = ", by rank" + " in colour and height" * (len(scales) != 2)
+    drawn += f"\n({len(rows):,} rows drawn)" * (len(rows) < len(values))
     bar.set_label(for_plot(f"{shortened(str(quantities.name_of(quantity)), 30)}{drawn}"))
 
 
@@ -198,12 +204,18 @@ class _Scale:
             for term, each in columns.items()
             for value, below in _cuts(term, each)
         }
+        named = [
+            rank
+            for term, holds in zip(columns, answers, strict=True)
+            if term.meant.operator in ("=", "!=") and not term.meant._is_true_on_gaps
+            for rank in ranks[in_order][holds == (term.meant.operator == "=")][:1]
+        ]
         return cls(
             name,
             (np.argsort(in_order) + 0.5) / n,
             np.append(starts, n) / n,
             dict(zip(columns, answers[:, starts], strict=True)),
-            _ticks(column, ranks, cuts),
+            _ticks(column, ranks, cuts, named),
         )
 
 
@@ -216,11 +228,13 @@ def _cuts(term: Term, column: pd.Series) -> Iterator[tuple[Any, NDArray]]:
             yield written, Condition(meant.column, below, value)._evaluate_on(column)
 
 
-def _ticks(column: RankedColumn, ranks: NDArray, cuts: dict[float, str]) -> dict[float, str]:
-    """The cuts; and then, where there is room, the gaps, the commonest values and quantiles."""
+def _ticks(
+    column: RankedColumn, ranks: NDArray, cuts: dict[float, str], named: list[int]
+) -> dict[float, str]:
+    """The cuts; then, where there is room, the named ranks, gaps, common values and quantiles."""
     shares = np.bincount(ranks, minlength=column.n_ranks + 1) / len(ranks)
     middles = shares.cumsum() - shares / 2
-    wanted = [column.n_ranks] * bool(shares[-1])
+    wanted = named + [column.n_ranks] * bool(shares[-1])
     wanted += [rank for rank in np.argsort(-shares, kind="stable")[:12] if shares[rank] > 0.02]
     if column.is_ordered:
         wanted += np.searchsorted(shares.cumsum(), [0.02, 0.25, 0.5, 0.75, 0.98]).tolist()

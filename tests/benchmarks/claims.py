@@ -129,7 +129,8 @@ def cost_intervals(pool):
 
 
 def held_out_costs(pool):
-    for title in ("One condition", "An AND", *list(simulations.COSTS)[5:]):
+    skewed = [t for t, case in simulations.COSTS.items() if case.sigma == 1 and not case.is_capped]
+    for title in ("One condition", "An AND", *skewed):
         holds = each_seed(pool, 100, simulations.cost_intervals_hold, ("costs", title))
         row(title, *percents(holds.mean(axis=0)))
 

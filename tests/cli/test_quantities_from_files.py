@@ -71,8 +71,8 @@ def test_a_rating_is_a_quantity_if_a_flag_says_so(run, flags):
         ("--min-recall 0.9", "--min-recall is about classes"),
         ("--score mean", "needs a --min-coverage"),
         ("--score f1", "'price' is a quantity"),
-        ("--score r2 --positive dear", "--positive must be one of 'high', 'low'"),
-        ("--score r2 --target town", "Column 'town' holds '"),
+        ("--positive dear", "--positive must be one of 'high', 'low'"),
+        ("--score r2 --target town", "Column 'town' holds the text '"),
     ],
 )
 def test_what_makes_no_sense_is_refused(run, flags, message):

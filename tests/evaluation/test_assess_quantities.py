@@ -73,10 +73,22 @@ def test_a_segment_that_extreme_values_hide_is_found_by_following_the_advice():
     hidden, squares = hof.find_rules(X, y), np.sort((y - y.mean()) ** 2)
     assert hidden.best.order == 1
     warning = f"three rows hold {squares[-3:].sum() / squares.sum():.0%} of the variance"
-    assert warning in repr(hof.SearchResult.from_dict(hidden.to_dict()))
-    for result in (hof.find_rules(X, np.log(y)), hof.find_rules(X, pd.Series(y).rank())):
-        assert (result.best.columns, result.chance_bound < 0.001) == ((0, 1), True)
-        assert "three rows" not in repr(result)
+    shown = repr(hof.SearchResult.from_dict(hidden.to_dict()))
+    assert shown.index(f"{warning}; in one, y is 100.") < shown.index("Best AND")
+    assert warning in str(hof.assess(X, y, max_order=1, n_resamples=0, n_permutations=0))
+    result = hof.find_rules(X, y.clip(*np.quantile(y, [0.01, 0.99])))
+    assert (result.best.columns, result.chance_bound < 0.001) == ((0, 1), True)
+    assert "three rows" not in repr(result)
+    lowest = hof.find_rules(X, y, positive="low", score="mean", min_coverage=0.1, max_order=1)
+    assert "three rows" not in repr(lowest)
+
+
+@pytest.mark.parametrize("weight", [10**3, 10**6, 10**12])
+@pytest.mark.parametrize("row", [0, 1, 2])
+def test_one_heavy_row_takes_no_evidence_from_the_others(weight, row):
+    X, y = COSTS["One condition"].draw(np.random.default_rng(0))
+    weights = np.where(np.arange(len(y)) == row, weight, 1)
+    assert hof.find_rules(X, y, max_order=1, sample_weight=weights).chance_bound < 1e-9
 
 
 def test_a_small_truth_table_gives_its_function_but_a_lone_value_does_not():

@@ -231,10 +231,12 @@ class Costs(NamedTuple):
     is_inside: Callable  # of the columns
     sigma: float = 0.5  # of the cost's logarithm
     options: tuple = ()
+    is_capped: bool = False
 
     def draw(self, rng, n_rows=None):
         X = rng.normal(size=(n_rows or self.n_rows, 12))
         cost = np.where(self.is_inside(X.T), 3, 1) * rng.lognormal(0, self.sigma, len(X))
+        cost = cost.clip(*np.quantile(cost, [0.01, 0.99])) if self.is_capped else cost
         return X, cost - 2.5 * (dict(self.options).get("score") == "total")
 
 
@@ -256,6 +258,7 @@ COSTS = {
     "Skewed: one condition": Costs(600, 1, lambda v: v[0] > 0.5, 1),
     "Skewed: an AND": Costs(600, 2, _both, 1),
     "Skewed: an AND, with min_coverage": Costs(600, 2, _both, 1, _BROAD),
+    "Skewed: an AND, capped": Costs(600, 2, _both, 1, is_capped=True),
     "Skewed: an AND, by mean": Costs(600, 2, _both, 1, _BY_MEAN),
     "Skewed: an AND, by total": Costs(600, 2, _both, 1, (("score", "total"),)),
 }

@@ -36,7 +36,7 @@ def test_a_result_in_words():
 
 
 def test_a_total_without_losses_is_no_question():
-    assert "Subtract what it costs" in repr(hof.find_rules(X, PRICE, score="total"))
+    assert "above 0 and some below" in repr(hof.find_rules(X, PRICE, score="total"))
     result = hof.find_rules(X, PRICE - 200, score="total", positive="low")
     assert (result.best.score, result.baseline) == ((PRICE - 200)[~LARGE].sum(), 0)
     assert "beats a constant" not in repr(result)
@@ -99,6 +99,13 @@ def test_a_rule_for_the_other_side_or_for_no_row():
     assert none.report(X, PRICE).loc[["mean", "difference"]].isna().all(axis=None)
 
 
+def test_the_interval_of_a_cost_stops_at_0_and_is_short_on_its_safe_side():
+    cost = np.where(X.index == 3, 10_000, PRICE)
+    report = hof.Rule.parse("rooms = 4").measure(X, cost, score="r2").report(X, cost)
+    value, low, high = report.loc["difference"]
+    assert (report.at["mean", "low"], high - value > 2 * (value - low)) == (0, True)
+
+
 def test_whole_weights_are_copies_in_a_report():
     best, copies = hof.find_rules(X, PRICE, score="r2").best, np.full(20, 50)
     rows = X.index.repeat(copies)
@@ -141,6 +148,9 @@ def test_rules_side_by_side():
     assert table.loc["town"].tolist() == pytest.approx([260.75, 0.2, 260.75, 201, 0, 0, 0])
     assert table.loc["found", "low"] < table.loc["found", "difference"] == pytest.approx(52.15)
     assert hof.compare_rules(rules, X, PRICE).loc["found", "score"] == rules["found"].score
+    assert "wrong side" not in repr(table)
+    turned = hof.compare_rules(rules | {"small": "rooms <= 2"}, X, PRICE)
+    assert "wrong side, whatever the score: 'small'." in repr(turned)
     with pytest.raises(ValueError, match="predict a quantity"):
         hof.compare_rules(rules, X, PRICE, score="f1")
     with pytest.raises(ValueError, match="a class, and others a quantity"):
@@ -169,7 +179,8 @@ def test_version_5_opens_whole_and_an_edit_keeps_only_the_two_means():
     edited = hof.SearchResult.from_dict(stored)
     for each in (edited, hof.SearchResult.from_dict(json.loads(json.dumps(edited.to_dict())))):
         assert (each.exact, np.isnan(each.best.score)) == (False, True)
-        assert "edited" in repr(each)
+        assert "these means are the old rule's" in repr(each)
+        assert each.to_frame()["mean"].isna().all()
         assert set(each.best.predict(X)) == set(opened.best.predict(X))
     stored["features"][0]["means"]["mean"] = "dear"
     with pytest.raises(ValueError, match=r"features\[0\].means.mean is 'dear'"):
@@ -184,6 +195,13 @@ def test_the_picture_has_every_row_and_both_means(text):
     inside = PRICE[rule.evaluate(X)]
     legend = ax.get_legend().get_texts()[0].get_text()
     assert legend == f" flagged: {len(inside)} rows, with a mean of {inside.mean():.4g}"
+    pyplot.close("all")
+
+
+def test_the_picture_names_a_rare_value_that_the_rule_asks_for():
+    towns = pd.DataFrame({"town": ["common"] * 199 + ["rare"]})
+    ax = hof.plots.rule(hof.Rule.parse("town = rare"), towns, np.arange(200))
+    assert "rare" in [text.get_text() for text in ax.texts]
     pyplot.close("all")
 
 

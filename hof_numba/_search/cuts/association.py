@@ -14,7 +14,8 @@ from ..._results.confusion import Confusion
 from ..._results.score import Floats
 from .table import RawTable
 
-_MOST_NEWTON_STEPS, _MOST_HALVINGS, _CLOSE_ENOUGH = 30, 20, 1e-3
+_MOST_NEWTON_STEPS, _MOST_HALVINGS, _CLOSE_ENOUGH = 30, 10, 1e-3
+_LONGEST_STEP = 100  # in any row's log-odds
 
 
 def likelihood_gain(table: RawTable, flagged: NDArray, weights: Integers) -> float:
@@ -101,6 +102,7 @@ def _gain_in_ranks(flagged: NDArray, heights: Floats, sizes: Floats) -> float:
         chances = (1 + np.tanh(line @ columns / 2)) / 2
         curvature = columns * (sizes * chances * (1 - chances)) @ columns.T
         step = np.linalg.lstsq(curvature, sums - columns @ (sizes * chances))[0]
+        step /= max(1, abs(step @ columns).max() / _LONGEST_STEP)
         tries = (line + step / 2**halvings for halvings in range(_MOST_HALVINGS))
         line = next((each for each in tries if log_likelihood(each) > reached), line)
         before, reached = reached, log_likelihood(line)

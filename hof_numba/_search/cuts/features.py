@@ -16,7 +16,7 @@ from ..._packing.quantity import QuantityTarget
 from ..._packing.target import Target
 from ..._results.confusion import Confusion
 from ..._results.feature import Feature
-from ..._results.means import Means, share_of_extremes
+from ..._results.means import Extremes, Means
 from ..._results.measurement import ClassMeasurement, Measurement, Proof, QuantityMeasurement
 from ..._tables import kinds
 from ..._tables.identifiers import warn_if_it_identifies
@@ -67,10 +67,11 @@ def measurement_of(
     if isinstance(target, QuantityTarget):
         values, weights = target.values, target.weights_as_given
         means = None if added is None else Means.of(added, values, weights)
+        side = 0 if objective.metric.of_quantity == "r2" else target.quantity.sign
         return replace(
             QuantityMeasurement.of(flagged, target, objective.metric),
             added=means and (means.weight, means.total),
-            share_of_extremes=share_of_extremes(values, weights, table.sampling.are_copies),
+            extremes=Extremes.of(values, weights, table.sampling.are_copies, side),
         )
     counted = class_measurement(objective.counts_of(flagged), target, objective)
     if added is None:

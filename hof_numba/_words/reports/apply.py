@@ -71,7 +71,14 @@ def _flags(outcome: Applied, remark: str = "") -> str:
 
 def _found(outcome: Applied, feature: Feature) -> list[str]:
     if not feature._measurement.is_known:
-        return [_flags(outcome, f", which was {wording.EDITED},"), *rule_in_sentences(feature)]
+        old = ["It predicts the means of the old rule."] * bool(
+            feature._measurement.metric.of_quantity
+        )
+        return [
+            _flags(outcome, f", which was {wording.EDITED},"),
+            *rule_in_sentences(feature),
+            *old,
+        ]
     now, before = outcome.n_flagged / outcome.n_rows, feature._measurement.coverage
     return [
         _flags(outcome, ", which is not proved best," * (not feature.exact)),

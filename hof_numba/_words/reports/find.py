@@ -25,7 +25,7 @@ def find_report(
     account = account_of(result)
     parts = [
         _paragraph(*[] if names_the_class else _on_the_commoner_class(result)),
-        _paragraph(account.verdict, *belief.warnings),
+        _paragraph(account.verdict, *belief.warnings, account.caution),
         _introduction(result, account, n_columns, is_weighted),
         _winner(result, account),
         _figures(assessment),
