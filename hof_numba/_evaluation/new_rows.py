@@ -85,12 +85,16 @@ def hold_out(
     rows: LabelledRows | ValuedRows
     if isinstance(target := table.target, QuantityTarget):
         rows = ValuedRows(target.values, *sampled)
+        # A total is that of all the rows, even if some folds had no rule or no time.
+        scale = (
+            target.weights_as_given.sum() / weights.sum() if metric.of_quantity == "total" else 1
+        )
         squares = over_the_repeats(
             lambda t: (target.values - t.best.predictions(t.ranks == 0)) ** 2
         )
         held_out, searched = rows.report(added[0]), rows.report(flagged)
-        held_out.loc["score"] = rows.score(metric, added[0], np.sqrt(squares))
-        searched.loc["score"] = rows.score(metric, flagged)
+        held_out.loc["score"] = scale * rows.score(metric, added[0], np.sqrt(squares))
+        searched.loc["score"] = scale * rows.score(metric, flagged)
     else:
         rows = LabelledRows(table.weights > 0, *sampled)
         held_out, searched = rows.report(added[0], metric), rows.report(flagged, metric)

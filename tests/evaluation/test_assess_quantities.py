@@ -13,6 +13,7 @@ from sklearn.metrics import log_loss
 from sklearn.model_selection import RepeatedKFold, cross_val_predict
 
 import hof_numba as hof
+from hof_numba._evaluation import new_rows
 from hof_numba._results.confusion import Confusion
 from hof_numba._search.cuts import association
 
@@ -155,3 +156,17 @@ def test_a_leak_is_pointed_out():
     table = pd.DataFrame({"x": X[:, 0], "tax": -np.sqrt(y), "band": bands})
     found = hof.assess(table, y, max_order=1, n_repeats=1, n_resamples=0)
     assert "Each of columns 'tax' and 'band' predicts all but perfectly" in str(found)
+
+
+def test_a_held_out_total_is_for_all_the_rows_though_a_fold_is_missing(monkeypatch):
+    X, y = np.arange(100)[:, None] % 2, np.tile([-1.5, 2.5], 50)
+    options = {"score": "total", "n_repeats": 1, **simulations.ONLY_FOLDS}
+    looks, search = itertools.count(), new_rows.search_again
+    monkeypatch.setattr(
+        new_rows, "search_again", lambda *given: search(*given) if next(looks) else (None, False)
+    )
+    found = hof.assess(X, y, **options)
+    assert not found.exact
+    assert found.held_out.at["score", "value"] == pytest.approx(
+        100 * 2.5 * found.held_out.at["coverage", "value"]
+    )
