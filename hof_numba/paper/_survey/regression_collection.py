@@ -13,50 +13,50 @@ A table is *made up* if a simulation produced its rows, and *collected* otherwis
 """
 
 from ...datasets import _pima
-from .sources import MADE_UP, SPACES, Source, Table, read_source
+from .sources import MADE_UP, SPACES, DataFile, Table, read_source
 
 SOURCES = {
-    "Airfoil": Source("airfoil/airfoil_self_noise.dat.txt", separator=SPACES),
-    "Ankara weather": Source("wankara/wankara.dat"),
-    "Aquatic toxicity": Source("qsar_aquatic_toxicity/qsar_aquatic_toxicity.csv", separator=";"),
-    "Auto MPG": Source("autoMPG6/autoMPG6.dat"),
-    "Baseball": Source("baseball/baseball.dat"),
-    "Bike hire": Source("boom_bikes/day.csv", dropped=(0, 1, 13, 14), nominal=(2, 6), header=0),
-    "Computer activity": Source("compactiv/compactiv.dat"),
-    "Concrete": Source("concrete/Concrete_Data.xlsx"),
-    "CPU performance": Source("cpu_performance/machine.data.txt", target=8, dropped=(1, 9)),
-    "Electric lines": Source("ele_1/ele-1.dat"),
-    "Excitation current": Source(
+    "Airfoil": DataFile("airfoil/airfoil_self_noise.dat.txt", separator=SPACES),
+    "Ankara weather": DataFile("wankara/wankara.dat"),
+    "Aquatic toxicity": DataFile("qsar_aquatic_toxicity/qsar_aquatic_toxicity.csv", separator=";"),
+    "Auto MPG": DataFile("autoMPG6/autoMPG6.dat"),
+    "Baseball": DataFile("baseball/baseball.dat"),
+    "Bike hire": DataFile("boom_bikes/day.csv", dropped=(0, 1, 13, 14), nominal=(2, 6), header=0),
+    "Computer activity": DataFile("compactiv/compactiv.dat"),
+    "Concrete": DataFile("concrete/Concrete_Data.xlsx"),
+    "CPU performance": DataFile("cpu_performance/machine.data.txt", target=8, dropped=(1, 9)),
+    "Electric lines": DataFile("ele_1/ele-1.dat"),
+    "Excitation current": DataFile(
         "excitation_current/synchronous_machine.csv",
         dropped=(3,),  # it is the target less a constant
         separator=";",
         header=0,
         decimal=",",
     ),
-    "Fish toxicity": Source("qsar-fish-toxicity/qsar_fish_toxicity.csv", separator=";"),
-    "Forest fires": Source("forestfires/forestfires.csv", header=0),
-    "Laser": Source("laser/laser.dat"),
-    "Mortgage": Source("mortgage/mortgage.dat"),
-    "Plastic": Source("plastic/plastic.dat"),
-    "Power plant": Source("ccpp/Folds5x2_pp.xlsx"),
-    "Protein": Source("casp/CASP.csv", target=0, header=0),
-    "Quakes": Source("quake/quake.dat"),
-    "Real estate": Source(
+    "Fish toxicity": DataFile("qsar-fish-toxicity/qsar_fish_toxicity.csv", separator=";"),
+    "Forest fires": DataFile("forestfires/forestfires.csv", header=0),
+    "Laser": DataFile("laser/laser.dat"),
+    "Mortgage": DataFile("mortgage/mortgage.dat"),
+    "Plastic": DataFile("plastic/plastic.dat"),
+    "Power plant": DataFile("ccpp/Folds5x2_pp.xlsx"),
+    "Protein": DataFile("casp/CASP.csv", target=0, header=0),
+    "Quakes": DataFile("quake/quake.dat"),
+    "Real estate": DataFile(
         "real_estate_valuation/Real estate valuation data set.xlsx", dropped=(0,)
     ),
-    "Red wine": Source("winequality_red/winequality-red.csv", separator=";", header=0),
-    "SkillCraft": Source("skillcraft1/SkillCraft1_Dataset.csv", target=1, dropped=(0,), header=0),
-    "Slump test": Source("slump_test/slump_test.data.txt", dropped=(0, 8, 9), header=0),
-    "Yacht": Source("yacht_hydrodynamics/yacht_hydrodynamics.data.txt", separator=SPACES),
-    "Grid stability": Source(
+    "Red wine": DataFile("winequality_red/winequality-red.csv", separator=";", header=0),
+    "SkillCraft": DataFile("skillcraft1/SkillCraft1_Dataset.csv", target=1, dropped=(0,), header=0),
+    "Slump test": DataFile("slump_test/slump_test.data.txt", dropped=(0, 8, 9), header=0),
+    "Yacht": DataFile("yacht_hydrodynamics/yacht_hydrodynamics.data.txt", separator=SPACES),
+    "Grid stability": DataFile(
         "electrical_grid_stability/Data_for_UCI_named.csv", MADE_UP, 12, dropped=(13,), header=0
     ),
-    "Insurance": Source("insurance/insurance.csv", MADE_UP, header=0),
-    "Robot arm": Source("puma32h/puma32h.dat", MADE_UP),
-    "Sensor network": Source(
+    "Insurance": DataFile("insurance/insurance.csv", MADE_UP, header=0),
+    "Robot arm": DataFile("puma32h/puma32h.dat", MADE_UP),
+    "Sensor network": DataFile(
         "wsn-ale/mcs_ds_edited_iter_shuffled.csv", MADE_UP, 4, dropped=(5,), header=0
     ),
-    "Servo": Source("servo/servo.data", MADE_UP),
+    "Servo": DataFile("servo/servo.data", MADE_UP),
 }
 
 

@@ -256,6 +256,8 @@ def test_too_many_classes_get_advice_that_can_be_followed():
     for call in (hof.score_all, partial(hof.score_masks, masks=[1]), hof.widgets.rule_explorer):
         with pytest.raises(ValueError, match=r"against the rest, pass y == 2 for y\.$"):
             call(X, np.arange(70) % 3, "and")
-    with pytest.raises(ValueError, match=r"quantity.*y > 17\.0, .*HighOrderRegressor") as refusal:
+    with pytest.raises(
+        ValueError, match=r"quantity.*y > 17\.0\. .*find_rules.*HighOrderRegressor"
+    ) as refusal:
         hof.search(X, np.arange(70) / 2, "and")
     assert "positive=" not in str(refusal.value)
