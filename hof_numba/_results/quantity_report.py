@@ -89,13 +89,22 @@ class ValuedRows:
         estimate, scale = self._score(metric, flagged * 1.0, errors)
         if metric.of_quantity == "mean":
             return self._interval_of_a_mean(estimate)
-        figures = scale * self._units.interval(estimate)
-        return figures.clip(max=1) if metric.is_share else figures
+        if metric.is_share:
+            return self._interval_of_a_share(estimate).clip(max=1)
+        return scale * self._units.interval(estimate)
 
     def lead(self, metric: Score, flagged: NDArray, other: NDArray) -> NDArray:
         """One rule's score less another's, with the paired interval."""
         (ours, scale), (theirs, _) = (self._score(metric, f * 1.0, None) for f in (flagged, other))
-        return scale * self._units.interval(ours.minus(theirs))
+        interval = self._interval_of_a_share if metric.is_share else self._units.interval
+        return scale * interval(ours.minus(theirs))
+
+    def _interval_of_a_share(self, share: Estimate) -> NDArray:
+        """A sample usually understates a skewed variance, and so overstates any share of it."""
+        variance = Estimate(self._variance, self._squares - self._variance, share.n_units)
+        value, low, high = self._units.interval(share)
+        shrunk = value * self._variance / (self._units.interval(variance)[-1] or 1)
+        return np.array([value, min(low, shrunk), max(high, shrunk)])
 
     def _interval_of_a_mean(self, mean: Estimate) -> NDArray:
         return (self._origin + self._scale * self._units.interval(mean)).clip(min=self._least_mean)

@@ -1,6 +1,6 @@
 """How often the package's claims hold, on tables whose truth is known. `make claims` runs it.
 
-It prints the figures in docs/belief.md. Its seeds are not those of the tests.
+It prints the figures in docs/belief.md and docs/quantities.md, from other seeds than the tests'.
 """
 
 import sys
@@ -114,6 +114,11 @@ def planted_costs(pool):
         row(title, "junk {:.1%}, just the true columns {:.1%}".format(*found))
 
 
+def hidden_costs(pool):
+    misleads = each_seed(pool, 200, simulations.misleads_on_skewed_costs).mean(axis=0)
+    row("Skewed: an AND", "junk is believed {:.1%}, missed in silence {:.1%}".format(*misleads))
+
+
 def noisy_costs(pool):
     for title in simulations.NOISY_COSTS:
         options = {"n_permutations": 39, "n_repeats": 1}
@@ -137,7 +142,7 @@ def held_out_costs(pool):
 
 if __name__ == "__main__":
     for_classes = junk, required, survey, noise, intervals, sums
-    for_quantities = planted_costs, noisy_costs, cost_intervals, held_out_costs
+    for_quantities = planted_costs, hidden_costs, noisy_costs, cost_intervals, held_out_costs
     parts = {part.__name__: part for part in (*for_classes, *for_quantities)}
     with ProcessPoolExecutor() as pool:
         for name in sys.argv[1:] or parts:

@@ -55,6 +55,10 @@ def test_a_planted_segment_is_found_without_junk(title):
     assert np.mean(found) >= 0.85
 
 
+def test_where_skew_hides_the_segment_the_result_says_so_and_believes_no_junk():
+    assert not np.any([simulations.misleads_on_skewed_costs(seed) for seed in range(10)])
+
+
 @pytest.mark.parametrize("seed", range(6))
 @pytest.mark.parametrize(
     "options", [{}, {"score": "mean", "min_coverage": 0.02}, {"score": "total"}]

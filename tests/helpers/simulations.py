@@ -264,6 +264,13 @@ COSTS = {
 }
 
 
+def misleads_on_skewed_costs(seed):
+    """Whether junk is said to be no luck, and whether the AND is missed with no word of why."""
+    result = hof.find_rules(*COSTS["Skewed: an AND"].draw(np.random.default_rng(seed)), **QUIETLY)
+    used, says_why = set(result.best.columns), "cap the target" in repr(result)
+    return max(used) > 1 and result.chance_bound <= 0.05, used != {0, 1} and not says_why
+
+
 def _cost(rng, sigma=1, **options):
     return rng.normal(size=(120, 4)), rng.lognormal(0, sigma, 120), options
 

@@ -134,6 +134,16 @@ def test_the_intervals_hold_on_skewed_values(design):
     assert np.mean(holds) < 0.99
 
 
+@pytest.mark.slow
+def test_a_lead_in_r2_allows_for_a_variance_that_the_sample_understates():
+    rules, lead = {"true": "x0 > 0.7", "wider": "x0 > 0.5"}, -0.12 / (1.9 * np.exp(1.5**2) - 1.69)
+    rng, overstated = np.random.default_rng(0), []
+    for x in rng.random((300, 3000, 1)):
+        y = np.where(x[:, 0] > 0.7, 2, 1) * rng.lognormal(-(1.5**2) / 2, 1.5, len(x))
+        overstated.append(hof.compare_rules(rules, x, y).at["wider", "high"] < lead)
+    assert np.mean(overstated) <= 0.04
+
+
 def test_a_list_says_what_each_rule_adds():
     result = hof.find_rules(X, PRICE, score="r2", top_k=2, penalty=0, max_order=1)
     for table in (result.report(X, PRICE), result.to_frame()):
