@@ -67,7 +67,7 @@ bench: .venv/has-paper .venv/has-test .venv/has-dask .venv/has-notebooks \
 		.venv/peers .venv/old-numpy-peers .venv/old-numba-peers
 	$(BIN)/python tests/benchmarks/run.py
 
-claims: .venv/has-paper  ## how often the p-values and intervals hold; about half an hour
+claims: .venv/has-paper  ## how often the p-values and intervals hold; about an hour
 	OPENBLAS_NUM_THREADS=1 $(BIN)/python tests/benchmarks/claims.py
 
 notebooks: figures .venv/has-notebooks  ## run the lessons again, and keep their outputs
