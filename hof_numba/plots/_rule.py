@@ -7,6 +7,7 @@ dates, categories and gaps all get the room that their rows need.
 import textwrap
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 from itertools import pairwise
 from typing import Any
 
@@ -86,7 +87,10 @@ def rule(feature: Feature | Rule, X: Any, y: Any, *, ax: Axes | None = None) -> 
         )
     table, rng = as_table(X), np.random.default_rng(0)
     flagged, rows = feature.rule.evaluate(table), rows_of(X, table)
-    labels = as_labels(y, rows)
+    if isinstance(target := feature._measurement.target, Quantity):
+        draw_rows = partial(_draw_values, values_of(as_labels(y, rows)), target)
+    else:
+        draw_rows = partial(_draw_classes, positive_rows(target, y, rows), target)
     if not len(flagged):
         raise ValueError("X and y have no rows, so there is nothing to draw.")
     if not (terms := feature.rule._terms):
@@ -98,10 +102,7 @@ def rule(feature: Feature | Rule, X: Any, y: Any, *, ax: Axes | None = None) -> 
 
     is_plane = len(scales) == 2
     ax = axes_or_new(ax, 7, 5.6 if is_plane else 1.5 + 1.25 * len(scales))
-    if isinstance(target := feature._measurement.target, Quantity):
-        _draw_values(ax, scales, flagged, values_of(labels), target, rng)
-    else:
-        _draw_classes(ax, scales, flagged, positive_rows(target, y, rows), target, rng)
+    draw_rows(ax, scales, flagged, rng)
     (_draw_plane if is_plane else _draw_strips)(ax, feature, scales)
 
     shade = "flagged by the rule" if is_plane else "a condition holds; faint rows are not flagged"
@@ -117,11 +118,11 @@ def rule(feature: Feature | Rule, X: Any, y: Any, *, ax: Axes | None = None) -> 
 
 
 def _draw_classes(
+    is_positive: NDArray,
+    classes: Classes,
     ax: Axes,
     scales: list["_Scale"],
     flagged: NDArray,
-    is_positive: NDArray,
-    classes: Classes,
     rng: np.random.Generator,
 ) -> None:
     positive, negative = wording.outcomes(classes)
@@ -141,11 +142,11 @@ def _draw_classes(
 
 
 def _draw_values(
+    values: NDArray,
+    quantity: Quantity,
     ax: Axes,
     scales: list["_Scale"],
     flagged: NDArray,
-    values: NDArray,
-    quantity: Quantity,
     rng: np.random.Generator,
 ) -> None:
     """A row's colour, and its height in a strip, show its rank, since values may be skewed."""

@@ -208,6 +208,14 @@ def test_the_picture_has_every_row_and_both_means(text):
     pyplot.close("all")
 
 
+@pytest.mark.parametrize("y", [PRICE + 0.5, LARGE])
+def test_a_picture_that_is_refused_leaves_no_empty_figure(y):
+    feature, before = hof.Rule.parse("rooms > 2").measure(X, y), pyplot.get_fignums()
+    with pytest.raises(ValueError, match="y holds"):
+        hof.plots.rule(feature, X, X["town"])
+    assert pyplot.get_fignums() == before
+
+
 def test_the_picture_names_a_rare_value_that_the_rule_asks_for():
     towns = pd.DataFrame({"town": ["common"] * 199 + ["rare"]})
     ax = hof.plots.rule(hof.Rule.parse("town = rare"), towns, np.arange(200))
