@@ -173,11 +173,8 @@ def _end_of_list(scope: Scope) -> str:
 
 
 def _headline(result: SearchResult, baseline: str, rows: str = "", allowed: str = "") -> str:
-    best, metric, target = (
-        result.best,
-        result.best._measurement.metric,
-        result.best._measurement.target,
-    )
+    best = result.best
+    metric, target = best._measurement.metric, best._measurement.target
     aim = f" for where {wording.what_is_flagged(target)}" if isinstance(target, Quantity) else ""
     return (
         f"Best {allowed}{best._gate.family.title}{' found' * (not best.exact)}{aim}, "

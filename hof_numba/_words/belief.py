@@ -125,11 +125,11 @@ def _new_rows(assessment: Assessment) -> Iterator[str]:
         f"On {rows}, expect {wording.score_in_words(score, metric)} (95% interval: "
         f"{metric.text(low)} to {metric.text(high)})."
     )
-    if _gains_nothing_clear(assessment):
+    if gains_nothing_clear := _gains_nothing_clear(assessment):
         yield f"That is no clear gain on a constant answer's {metric.text(result.baseline)}."
     if metric.of_quantity:
         yield from _held_out_means(report, metric.of_quantity != "mean")
-    elif not _gains_nothing_clear(assessment):
+    elif not gains_nothing_clear:
         yield from _held_out_shares(report, _prevalence(assessment))
     if checks.n_groups is not None and checks.n_groups < _FEW_GROUPS:
         yield f"With only {checks.n_groups} groups to go by, a new one may well differ by more."

@@ -9,9 +9,11 @@ from numpy.typing import NDArray
 
 from ..._kernels.bitsets import Integers
 from ..._logic.family import FAMILIES, Family
+from ..._packing.quantity import QuantityTarget
 from ..._packing.target import Target
 from ..._results.feature import Feature
 from ..._results.frontier import Frontier
+from ..._results.measurement import QuantityMeasurement
 from ..._results.result import CoveringResult
 from ..._results.scope import LUCK, NoRuleError
 from ..._results.score import SCORES, is_above
@@ -100,13 +102,12 @@ class _RuleList:
 
     def baseline(self) -> float:
         """That of a quantity is worked out as its scores are, so that equal ones are equal."""
-        table, whole = self._question.table, self.whole
-        if not table.is_of_a_quantity:
-            return whole.baseline()
-        flags_all = whole.baseline() == whole.score(
-            whole.positive, whole.negative, whole.total_size
-        )
-        return measurement_of(np.full(len(table.weights), flags_all), None, table, whole).score
+        target, whole, score = self._question.table.target, self.whole, self.whole.baseline()
+        if not isinstance(target, QuantityTarget):
+            return score
+        flags_all = score == whole.score(whole.positive, whole.negative, whole.total_size)
+        flagged = np.full(len(target.values), flags_all)
+        return QuantityMeasurement.of(flagged, target, whole.metric).score
 
     def add_next(self, deadline: Deadline) -> None:
         scope, weights = self._question.scope, self._question.table.weights
