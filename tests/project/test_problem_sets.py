@@ -41,7 +41,8 @@ def checks_in(notebook):
 
 
 def run(notebook, folder):
-    NotebookClient(notebook, allow_errors=True, resources={"metadata": {"path": folder}}).execute()
+    # The kernel sends printed text on a timer, which may fire between a line and its newline.
+    NotebookClient(notebook, allow_errors=True, coalesce_streams=True).execute(cwd=folder)
 
 
 def complaints(cell):
