@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from .._inputs import as_generator, check_integer, suggestion
@@ -20,6 +20,7 @@ from .shuffling import needs_shuffles, weigh_luck
 from .stability import find_rivals, resample, table_of
 
 _SHARE_OF_THE_SEARCH = 2 / 3  # of a time limit; the checks are of no use without the rule
+_MOST_CELLS_ON_EACH_THREAD = 100_000  # copies of a larger table would take much memory
 
 
 @interruptible
@@ -150,6 +151,8 @@ def assessment_of(question: Question, plan: Plan, deadline: Deadline) -> Assessm
         folds = folds_of(table).split(plan.n_splits, plan.n_repeats, plan.random_state)
 
     result = rules_for(question, deadline.share(1 / _SHARE_OF_THE_SEARCH if folds else 1))
+    if table.frame.size <= _MOST_CELLS_ON_EACH_THREAD:
+        question = replace(question, running=replace(question.running, shares_whole_searches=True))
     n_shares = 2 if needs_shuffles(result, len(shuffles)) else 1.5
     held_out = hold_out(question, result, folds, plan.n_splits, deadline.share(n_shares))
     luck = weigh_luck(question, result, shuffles, deadline.share(1.5))

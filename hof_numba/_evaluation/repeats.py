@@ -13,6 +13,7 @@ from .._inputs import as_generator, has_copies
 from .._runtime.batches import Work, do_each
 from .._runtime.clock import Deadline
 from .._runtime.forecast import Forecast
+from .._runtime.threads import thread_count
 from .._search.running import QUIETLY, Running
 from .._spelling import option
 
@@ -34,7 +35,10 @@ def repeat(
     Without a forecast, it has no time limit.
     """
     forecast = forecast or Forecast.silent(Deadline())
-    return do_each(procedure, parts, running.executor, forecast, title, running.progress, until)
+    threads = thread_count(running.n_jobs) if running.shares_whole_searches else 1
+    return do_each(
+        procedure, parts, running.executor, forecast, title, running.progress, until, threads
+    )
 
 
 def forecast_of(title: str, repeats: str, deadline: Deadline) -> Forecast:

@@ -1,181 +1,202 @@
-"""The lower levels of `walk_spans`: the picked spans are halved until their rule is decided."""
+"""The lower levels of `walk_spans`: the picked spans are halved until their rule is decided.
+
+Child 4 i + j of such a level is a half of span i: the upper for j = 1, the lower for j = 0 or 2. So
+a range of children can have either half first.
+"""
 
 from typing import NamedTuple
 
-from .bitsets import VECTOR_WORDS, Integers, Words
+from .bitsets import Integers, Words
 from .jit import helper, subroutine
-from .span_checklists import Ticks, settle_all_but
+from .span_compaction import Compaction, compact, copy_planes, plan_compaction, settled_rows
+from .span_corners import WITH_LOWER, Weighed, corners_that_could_matter, weigh_rule
 from .spans import (
     AS_OR,
-    AS_XOR,
     CHAIN,
     FIRST,
     HAS_OPPOSITE,
     LOWER,
+    POSSIBLE,
     SURE,
     UPPER,
-    WIDTH,
+    Settled,
     Spans,
     SpanTable,
     as_true_and_false,
     halve,
-    join_vectors,
-    load_rows,
     room_of_quantity,
-    room_within,
     size_of,
-    sizes_of_join,
-    store_rows,
     undecided_in_both,
-    weigh_both,
-    weigh_join,
+    weigh,
     work_to_weigh,
 )
-from .staircase import Staircase, add_known, room, room_by_size
+from .staircase import Staircase, add_known, room
 from .turn import Turn
 
 # A hit is one row of integers. From CONDITIONS on, it has a chain and a number for each condition.
 # INVERTED says that one of an XOR's conditions is to be replaced by its opposite.
 TRUE, FALSE, SIZE, INVERTED, CONDITIONS = range(5)
+BOTH_FORMS = 0b11  # see `Halves.forms`
 
 
 class Halves(NamedTuple):
-    """The picked spans come first, and then two halves for each level below them."""
-
-    spans: Spans
-    bounds: Integers  # for each span: the least and the most of the rule's gain, loss and size
+    spans: Spans  # for each level, the span that it picked or the half that it took
     rule: Integers  # for each level, the places of the rule's spans
-    halved: Integers  # for each level, which of the rule's spans is halved
-    others: Words  # the join of all the rule's spans but the halved one
+    forms: Integers  # for each level, a bit if the rule could matter, and one if its inverse could
+    weighed: Weighed
 
 
 @helper
-def place_of_half(order: int, depth: int, child: int) -> int:
-    """A half's index in `Halves.spans`. Children 0 and 2 are the lower half, and 1 the upper."""
-    return order + 2 * (depth - order) + (child & 1)
-
-
-@helper
-def halve_widest(
+def choose_halves(
     table: SpanTable,
     staircase: Staircase,
-    join_of_none: Words,
     halves: Halves,
-    ticks: Ticks | None,
+    ticks: Words | None,
+    is_xor: bool | None,
+    is_quantity: bool | None,
     turn: Turn,
     hits: Integers,
     depth: int,
 ) -> tuple[int, int]:
-    """Halve the widest span and return the range of children, or report a fully decided rule."""
-    order, rule, spans, others = turn.max_order, halves.rule[depth], halves.spans, halves.others
-    turn.work += 40 + (6 + (3 + table.at_least) * order) * work_to_weigh(table)
-    _join_all_but(table, join_of_none, spans, rule, -1, ticks, others)
-    widest = _widest(table, spans, rule, others)
-    if widest < 0:
-        _report(table, staircase, spans.numbers, rule, others[SURE], turn, hits)
+    """Return the range of children that could matter, or report a rule that is fully decided."""
+    rule, spans, (joined, _, harms) = halves.rule[depth], halves.spans, halves.weighed
+    corners = forms = lead_of_upper = 0
+    halved = -1
+    for inverted in range(1 + _can_invert(table, spans.numbers, rule, is_xor)):
+        if not halves.forms[depth] >> inverted & 1:
+            continue
+        turn.work += 80 + (8 + (2 + table.at_least) * len(rule)) * work_to_weigh(table)
+        gain, loss = weigh_rule(table, spans, rule, inverted, ticks, is_xor, halves.weighed)
+        settled = table.settled[inverted]
+        gain, loss, size = gain + settled.gain, loss + settled.loss, 0
+        if is_quantity is None:
+            its_room = _room_of_class(table, staircase, joined, settled, gain, loss)
+        else:
+            size = settled.size + size_of(table, joined[SURE])
+            most_size = settled.size + size_of(table, joined[POSSIBLE])
+            its_room = room_of_quantity(table, staircase, gain, loss, (size, most_size))
+        if its_room < 0:
+            continue
+        its_corners = corners_that_could_matter(table, staircase, harms, gain, loss, its_room)
+        if its_corners == 0:
+            continue
+        halved = _to_halve(table, spans, rule, joined, harms)
+        if halved < 0:
+            _report(table, staircase, spans, rule, (gain, loss, size, inverted), turn, hits)
+            continue
+        corners, forms = corners | its_corners, forms | 1 << inverted
+        lead_of_upper = _lead_of_upper(table, staircase, harms[halved], gain, loss)
+    if corners == 0:
         return 0, 0
 
-    _join_all_but(table, join_of_none, spans, rule, widest, ticks, others)
-    halves.halved[depth], lead_of_upper = widest, 0
-    for half in range(LOWER, UPPER + 1):
-        place = place_of_half(order, depth, half)
-        halve(table, spans, rule[widest], half, place)
-        bounds = halves.bounds[place]
-        bounds[0], bounds[1] = weigh_join(table, others, spans.rows[place], 0)
-        bounds[2], bounds[3] = weigh_join(table, others, spans.rows[place], 1)
-        if table.total_size:
-            bounds[4], bounds[5] = sizes_of_join(table, others, spans.rows[place])
-        if ticks is not None:
-            for i in range(len(bounds)):
-                bounds[i] += ticks.settled[i]
-        lead_of_upper = room_of_half(table, staircase, halves, depth, place) - lead_of_upper
-    return (1, 3) if lead_of_upper > 0 else (0, 2)
+    halves.forms[depth + 1], n_children, is_upper_first = forms, 2, lead_of_upper > 0
+    if halved < len(WITH_LOWER):
+        with_lower = corners & WITH_LOWER[halved]
+        if with_lower == 0 or with_lower == corners:
+            n_children, is_upper_first = 1, with_lower == 0
+    return 4 * halved + is_upper_first, 4 * halved + is_upper_first + n_children
 
 
 @helper
-def _join_all_but(
-    table: SpanTable,
-    join_of_none: Words,
-    spans: Spans,
-    rule: Integers,
-    left_out: int,
-    ticks: Ticks | None,
-    out: Words,
-) -> None:
-    if ticks is not None:
-        settle_all_but(table, ticks, spans.rows, rule, left_out, out)
-        return
-    for w in range(0, out.shape[1], VECTOR_WORDS):
-        joined = load_rows(join_of_none, w)
-        for i in range(len(rule)):
-            if i != left_out:
-                joined = join_vectors(table, joined, load_rows(spans.rows[rule[i]], w))
-        store_rows(out, w, joined)
+def compact_if_it_pays(
+    table: SpanTable, halves: Halves, copy: Compaction, is_xor: bool | None, turn: Turn, depth: int
+) -> SpanTable:
+    """The table in which to halve the rule that `choose_halves` has just weighed."""
+    rule, spans, joined = halves.rule[depth], halves.spans, halves.weighed.joined
+    if undecided_in_both(table, joined, joined) > copy.most_rows:
+        return table
+    class_ends = plan_compaction(table, joined, copy, turn)
+    if class_ends[1] == 0:
+        return table
+    # If both forms were weighed, the inverse was the last.
+    inverted = halves.forms[depth] >> 1 & _can_invert(table, spans.numbers, rule, is_xor)
+    settled = settled_rows(table, joined, inverted)
+    compacted = compact(table, spans, rule, settled, copy, class_ends, turn)
+    copy_planes(table, compacted, spans.numbers, rule, copy, turn)
+    return compacted
 
 
 @helper
-def _widest(table: SpanTable, spans: Spans, rule: Integers, joined: Words) -> int:
-    """The span with most of the rule's undecided rows, or -1 if it has none."""
-    widest, most = -1, 0
+def enter_half(table: SpanTable, halves: Halves, depth: int, child: int) -> None:
+    rule, halved = halves.rule, child >> 2
+    for i in range(rule.shape[1]):
+        rule[depth + 1, i] = rule[depth, i]
+    rule[depth + 1, halved] = depth
+    halve(table, halves.spans, rule[depth, halved], child & 1, depth)
+
+
+@helper
+def _room_of_class(
+    table: SpanTable, staircase: Staircase, joined: Words, settled: Settled, gain: int, loss: int
+) -> int:
+    if staircase.least_flagged:
+        if table.join == AS_OR:
+            unflagged = settled.gain + weigh(table, joined[SURE], 0) + loss
+            most_flagged = table.totals[0] + table.totals[1] - unflagged
+        else:
+            most_flagged = gain + settled.loss + weigh(table, joined[POSSIBLE], 1)
+        if most_flagged < staircase.least_flagged:
+            return -1
+    true, false = as_true_and_false(table, gain, loss)
+    return room(staircase, true, false)
+
+
+@helper
+def _to_halve(
+    table: SpanTable, spans: Spans, rule: Integers, joined: Words, harms: Integers
+) -> int:
+    """The span of most harm, or else of most undecided rows. It is -1 if the rule has none."""
+    chosen, most = -1, 0
     for i in range(len(rule)):
-        if spans.numbers[rule[i], WIDTH] > most:
-            width = undecided_in_both(table, joined, spans.rows[rule[i]])
-            widest, most = i if width > most else widest, max(width, most)
-    return widest
+        harm = harms[i, LOWER, 0] + harms[i, LOWER, 1] + harms[i, UPPER, 0] + harms[i, UPPER, 1]
+        chosen, most = i if harm > most else chosen, max(harm, most)
+    for i in range(len(rule) if chosen < 0 else 0):
+        width = undecided_in_both(table, joined, spans.rows[rule[i]])
+        chosen, most = i if width > most else chosen, max(width, most)
+    return chosen
+
+
+@helper
+def _lead_of_upper(
+    table: SpanTable, staircase: Staircase, harms: Integers, gain: int, loss: int
+) -> int:
+    """By how much the upper half leaves more room than the lower."""
+    lead = 0
+    for half in range(LOWER, UPPER + 1):
+        true, false = as_true_and_false(table, gain - harms[half, 0], loss + harms[half, 1])
+        lead = room(staircase, true, false) - lead
+    return lead
 
 
 @subroutine
 def _report(
     table: SpanTable,
     staircase: Staircase,
-    numbers: Integers,
+    spans: Spans,
     rule: Integers,
-    rows: Words,
+    found: tuple[int, int, int, int],
     turn: Turn,
     hits: Integers,
 ) -> None:
-    gain, loss = weigh_both(table, rows, rows, 0), weigh_both(table, rows, rows, 1)
-    size = size_of(table, rows) if table.total_size else 0
-    size = table.total_size - size if table.join == AS_OR else size
-    for inverted in range(1 + _can_invert(table, numbers, rule)):
-        true, false = as_true_and_false(table, gain, loss)
-        if _is_taken_in(staircase, true, false, size, table.total_size):
-            hit = hits[turn.n_hits]
-            hit[TRUE], hit[FALSE], hit[SIZE], hit[INVERTED] = true, false, size, inverted
-            for i in range(len(rule)):
-                hit[CONDITIONS + 2 * i] = numbers[rule[i], CHAIN]
-                hit[CONDITIONS + 2 * i + 1] = numbers[rule[i], FIRST]
-            turn.n_hits += 1
-        gain, loss, size = table.totals[0] - gain, table.totals[1] - loss, table.total_size - size
-
-
-@helper
-def _is_taken_in(staircase: Staircase, true: int, false: int, size: int, total_size: int) -> bool:
-    """Whether the rule passes. One for a class then rules out all that it dominates."""
-    if total_size:
-        return room_by_size(staircase.by_size, true - false, (size, size), total_size) >= 0
-    passes = true + false >= staircase.least_flagged and room(staircase, true, false) >= 0
-    if passes:
+    """A rule for a class also rules out all that it dominates."""
+    (gain, loss, size, inverted), hit = found, hits[turn.n_hits]
+    true, false = as_true_and_false(table, gain, loss)
+    if table.total_size:
+        size = table.total_size - size if table.join == AS_OR else size
+    else:
         add_known(staircase, true, false)
-    return passes
+    hit[TRUE], hit[FALSE], hit[SIZE], hit[INVERTED] = true, false, size, inverted
+    for i in range(len(rule)):
+        hit[CONDITIONS + 2 * i] = spans.numbers[rule[i], CHAIN]
+        hit[CONDITIONS + 2 * i + 1] = spans.numbers[rule[i], FIRST]
+    turn.n_hits += 1
 
 
 @helper
-def _can_invert(table: SpanTable, numbers: Integers, rule: Integers) -> bool:
+def _can_invert(table: SpanTable, numbers: Integers, rule: Integers, is_xor: bool | None) -> bool:
     """Whether the rule is an XOR that can be inverted by swapping a condition for its opposite."""
     can_invert = False
-    for i in range(len(rule) if table.join == AS_XOR else 0):
-        can_invert |= table.chains[numbers[rule[i], CHAIN], HAS_OPPOSITE] != 0
+    if is_xor is not None:
+        for i in range(len(rule)):
+            can_invert |= table.chains[numbers[rule[i], CHAIN], HAS_OPPOSITE] != 0
     return can_invert
-
-
-@helper
-def room_of_half(
-    table: SpanTable, staircase: Staircase, halves: Halves, depth: int, place: int
-) -> int:
-    bounds = halves.bounds[place]
-    can_invert = _can_invert(table, halves.spans.numbers, halves.rule[depth])
-    gains, losses, sizes = (bounds[0], bounds[1]), (bounds[2], bounds[3]), (bounds[4], bounds[5])
-    if table.total_size:
-        return room_of_quantity(table, staircase.by_size, gains, losses, sizes, can_invert)
-    return room_within(table, staircase, gains, losses, can_invert)

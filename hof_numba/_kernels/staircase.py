@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from .bitsets import Integers
 from .jit import helper
+from .vectors import gather, lanes_at_most, larger, spread
 
 BEYOND_ANY_NET = 2.0**60  # and yet far from overflow
 
@@ -54,6 +55,10 @@ class Staircase(NamedTuple):
     least_flagged: int
     by_size: SizeCutoff = SizeCutoff()  # only for a quantity
 
+    def __deepcopy__(self, memo: dict) -> "Staircase":
+        """A kernel changes only a copy with spare places, so the turns can share this one."""
+        return self
+
 
 @helper
 def room(staircase: Staircase, most_true: int, least_false: int) -> int:
@@ -63,6 +68,14 @@ def room(staircase: Staircase, most_true: int, least_false: int) -> int:
     if staircase.shift and least_false <= allowed:
         allowed = min(allowed, staircase.known_false[_place(staircase, most_true)] - 1)
     return allowed - least_false
+
+
+@helper
+def lanes_that_pass(staircase: Staircase, most_true: Integers, least_false: Integers) -> int:
+    """For eight rules, a bit for each one that passes the steps. It may yet have no `room`."""
+    steps = staircase.most_false
+    least_false = larger(least_false, spread(staircase.least_flagged, steps) - most_true)
+    return lanes_at_most(least_false, gather(steps, most_true >> spread(staircase.shift, steps)))
 
 
 @helper

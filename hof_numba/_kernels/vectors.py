@@ -126,9 +126,52 @@ def spread(value: Any, like: NDArray) -> NDArray:
 def _spread(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     vector = signature.return_type
     value = context.cast(builder, arguments[0], signature.args[0], vector.dtype)
-    blank = context.get_value_type(vector)(ir.Undefined)
+    return _in_every_lane(builder, value, context.get_value_type(vector))
+
+
+def _in_every_lane(builder: Any, value: Any, vector_type: Any) -> Any:
+    blank, first_lane = vector_type(ir.Undefined), ir.VectorType(_INDEX, vector_type.count)(None)
     in_first_lane = builder.insert_element(blank, value, _INDEX(0))
-    return builder.shuffle_vector(in_first_lane, blank, ir.VectorType(_INDEX, vector.lanes)(None))
+    return builder.shuffle_vector(in_first_lane, blank, first_lane)
+
+
+def gather(array: NDArray, places: NDArray) -> NDArray:
+    """The elements at these places of a flat, contiguous array. All are 64 bits wide."""
+    return array[places]
+
+
+@_compiled(gather, types.Array, Vector, returns=lambda array, places: Vector(array.dtype))
+def _gather(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    array = context.make_array(signature.args[0])(context, builder, arguments[0])
+    places, n = arguments[1], signature.return_type.lanes
+    start = _in_every_lane(builder, builder.ptrtoint(array.data, places.type.element), places.type)
+    addresses = builder.add(start, builder.shl(places, places.type([3] * n)))
+    pointers = builder.inttoptr(addresses, ir.VectorType(array.data.type, n))
+    every_lane = ir.VectorType(ir.IntType(1), n)([1] * n)
+    name = f"llvm.masked.gather.v{n}i64.v{n}p0"
+    return _call(builder, name, places.type, pointers, _INDEX(8), every_lane, places.type(None))
+
+
+def lane_numbers(like: NDArray) -> NDArray:
+    """A vector of the array's type that counts from 0."""
+    return np.arange(lanes(like), dtype=like.dtype)
+
+
+@_compiled(lane_numbers, types.Array, returns=lambda like: Vector(like.dtype))
+def _lane_numbers(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    vector = signature.return_type
+    return context.get_value_type(vector)(list(range(vector.lanes)))
+
+
+def lanes_at_most(a: NDArray, b: NDArray) -> int:
+    """A number whose bit i says whether `a[i] <= b[i]`."""
+    return np.sum((a <= b) << np.arange(len(a)))
+
+
+@_compiled(lanes_at_most, Vector, Vector, returns=lambda a, b: types.int64)
+def _lanes_at_most(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    answers, bits = builder.icmp_signed("<=", *arguments), ir.IntType(signature.args[0].lanes)
+    return builder.zext(builder.bitcast(answers, bits), ir.IntType(64))
 
 
 def popcount(words: Any) -> Any:
@@ -145,6 +188,27 @@ def _popcount_vector(context: Any, builder: Any, signature: Any, arguments: Any)
 @_compiled(popcount, types.Integer, returns=lambda word: types.int64)
 def _popcount_word(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     return builder.ctpop(context.cast(builder, arguments[0], signature.args[0], types.uint64))
+
+
+def leading_zeros(number: int) -> int:
+    """Of the 64 binary digits of a number above 0."""
+    return 64 - int(number).bit_length()
+
+
+@_compiled(leading_zeros, types.Integer, returns=lambda number: types.int64)
+def _leading_zeros(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    return builder.ctlz(arguments[0], ir.IntType(1)(0))
+
+
+def rotated(words: NDArray, by: NDArray) -> NDArray:
+    """Each word is shifted left, and the bits that fall out come in at the right."""
+    return words << (by % 64).astype(np.uint64) | words >> (-by % 64).astype(np.uint64)
+
+
+@_compiled(rotated, Vector, Vector, returns=lambda words, by: words)
+def _rotated(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    (words, by), name = arguments, f"llvm.fshl.{_suffix(signature.return_type)}"
+    return _call(builder, name, words.type, words, words, by)
 
 
 def lane_sum(vector: NDArray) -> int:
@@ -198,6 +262,7 @@ _compile_lanewise([operator.mul], ir.IRBuilder.mul, ir.IRBuilder.fmul)
 _compile_lanewise([operator.and_], ir.IRBuilder.and_, None)
 _compile_lanewise([operator.or_], ir.IRBuilder.or_, None)
 _compile_lanewise([operator.xor], ir.IRBuilder.xor, None)
+_compile_lanewise([operator.rshift], ir.IRBuilder.ashr, None)
 _compile_lanewise([larger], _choose(">"), None)
 _compile_lanewise([smaller], _choose("<"), None)
 

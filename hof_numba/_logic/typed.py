@@ -142,7 +142,7 @@ class _KnownColumn:
         if condition._is_about_order:
             own = [self._own(value, condition)[0] for value in condition._values]
             levels = tuple(self._own(v, condition)[0] for v in condition.levels) or self.levels
-            if self.n_rows and (unranked := [v for v in self.values if levels and v not in levels]):
+            if self.n_rows and levels and (unranked := [v for v in self.values if v not in levels]):
                 warn(
                     f"Column {self.name!r} also holds {listed(unranked)}. That is not among the "
                     "levels that the rule names, so it is neither above nor below any."

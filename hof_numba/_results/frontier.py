@@ -15,6 +15,7 @@ class Frontier(Displayed):
     """The rules that no other beats on true positives without more false ones, or the reverse.
 
     Whatever a miss and a false alarm cost, the best rule is one of these, or a constant answer.
+    With `steps`, it holds only the first such rule to reach each of so many recalls.
 
     Attributes
     ----------
@@ -36,6 +37,7 @@ class Frontier(Displayed):
     features: tuple[Feature, ...]
     exact: bool
     _scope: Scope
+    _steps: int | None = None
 
     def to_frame(self) -> pd.DataFrame:
         """List the rules in a table, by rising recall.

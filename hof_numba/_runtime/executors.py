@@ -27,6 +27,7 @@ from .._release import InSameRelease
 
 _POLL_EVERY = 0.1  # seconds between two checks of whether to stop waiting
 _COUNT_WORKERS_EVERY = 0.5
+_OUR_THREADS = "hof_numba"  # how their names begin
 _PAYLOADS_KEPT = 4  # by each worker; a search has a few strategies under way at once
 
 
@@ -40,7 +41,10 @@ def check_executor(executor: Any) -> None:
 def workers_for(executor: Any, threads: int) -> "Workers":
     """The user's executor behind our interface, or else that many threads of our own."""
     if executor is None:
-        return Workers() if threads == 1 else _OwnThreads(ThreadPoolExecutor(threads, "hof_numba"))
+        is_shared_out = threading.current_thread().name.startswith(_OUR_THREADS)  # already
+        if threads == 1 or is_shared_out:
+            return Workers()
+        return _OwnThreads(ThreadPoolExecutor(threads, _OUR_THREADS))
     if isinstance(executor, ThreadPoolExecutor):
         return _Threads(executor)
     distributed = sys.modules.get("distributed")

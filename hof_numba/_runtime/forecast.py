@@ -68,12 +68,11 @@ class Forecast:
             warn_of_wait(self.title, seconds, self.advice)
 
 
-def warn_of_wait(title: str, seconds: float, advice: str) -> None:
+def warn_of_wait(title: str, seconds: float | None, advice: str) -> None:
+    """With None for the seconds, it is known only that they are many."""
     key = "The notebook's stop button" if in_jupyter() else "Ctrl-C"
-    warn(
-        f"This {title} would take {_in_words(seconds)} to finish. {advice} {key} stops it.",
-        RuntimeWarning,
-    )
+    wait = "may take many minutes" if seconds is None else f"would take {_in_words(seconds)}"
+    warn(f"This {title} {wait} to finish. {advice} {key} stops it.", RuntimeWarning)
 
 
 def _in_words(seconds: float) -> str:

@@ -27,7 +27,10 @@ class Progress:
         deadline: clock.Deadline,
         status: Callable[[], str],
         advice: str,
+        on_estimate: Callable[[float], None] | None = None,
     ) -> None:
+        """`on_estimate` hears the seconds that the search is set to take, and does any warning."""
+        self.on_estimate = on_estimate
         self.title, self.status, self.advice = title, status, advice
         self.started = clock.now()
         self.time_allowed = max(deadline.moment - self.started, 1e-9)
@@ -43,7 +46,9 @@ class Progress:
         busy = self.busy = self.busy + min(elapsed - self.last_update, _LONGEST_STEP)
         self.last_update = elapsed
         in_all = busy / max(share_done, 1e-30)
-        if self.may_warn and self.forecast and busy > _PACE_KNOWN_AFTER:
+        if self.on_estimate:
+            self.on_estimate(in_all if busy > _PACE_KNOWN_AFTER else 0)
+        elif self.may_warn and self.forecast and busy > _PACE_KNOWN_AFTER:
             self.forecast.note_search(in_all - busy)
         elif self.may_warn and busy > forecast.WARN_AFTER and in_all > _HOPELESS:
             self.may_warn = False

@@ -19,6 +19,8 @@ class Running:
     n_jobs: int | None = None
     executor: Any = None
     progress: bool | str = "auto"
+    is_one_of_many: bool = False  # such as a fold, of which only the winner is wanted
+    shares_whole_searches: bool = False  # among threads, each of which then has a table of its own
 
     def __post_init__(self) -> None:
         check_choice("method", self.method, ("auto", "exhaustive"))
@@ -39,7 +41,7 @@ class Running:
     def as_one_of_many(self) -> "Running":
         """Without a bar. An executor shares out whole searches, so each keeps to one thread."""
         n_jobs = self.n_jobs if self.executor is None else self.n_jobs or 1
-        return replace(self, executor=None, n_jobs=n_jobs, progress=False)
+        return replace(self, executor=None, n_jobs=n_jobs, progress=False, is_one_of_many=True)
 
 
 QUIETLY = Running(progress=False)

@@ -139,7 +139,7 @@ def _on_luck(bound: float | None, scope: Scope) -> dict[str, str]:
     if bound > LUCK:
         return {"doubt": "Luck alone could give such a rule. To test it, use hof_numba.assess."}
     figure = p_in_words(bound, is_a_bound=True)
-    assurance = f"Chance is an unlikely cause: {figure}, {OVER_THE_SEARCH}."
+    assurance = f"Luck is an unlikely cause: {figure}, {OVER_THE_SEARCH}."
     return {"assurance": " ".join([assurance, *provisos_to_p(scope)])}
 
 

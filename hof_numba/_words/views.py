@@ -10,6 +10,7 @@ from .._logic.rule import Rule
 from .._results.assessment import Assessment
 from .._results.feature import Feature
 from .._results.frontier import Frontier
+from .._spelling import option
 from .._text import counted, for_html, for_terminal
 from . import wording
 from .account import account_of, figures_of, how_it_did, how_to_prove_over_cuts, scope_in_words
@@ -146,7 +147,13 @@ def frontier_headline(curve: Frontier) -> str:
 
 def frontier_proof(curve: Frontier) -> list[str]:
     scope = scope_in_words(curve._scope, curve.exact)
-    return [scope] if curve.exact else [scope, how_to_prove_over_cuts()]
+    if curve._steps is not None:
+        recalls = counted(curve._steps, "evenly spaced recall")
+        scope += f" Only the best rule at {'each of ' * (curve._steps > 1)}{recalls} was sought."
+    if curve.exact:
+        return [scope]
+    in_steps = [f"A number of {option('steps')} also saves time."] * (curve._steps is None)
+    return [scope, " ".join([how_to_prove_over_cuts(), *in_steps])]
 
 
 def _frontier_notes(curve: Frontier) -> list[str]:

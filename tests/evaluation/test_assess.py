@@ -1,6 +1,7 @@
 """`assess`: its claims hold as often as it says, and its words say what a user must know."""
 
 import pickle
+import threading
 
 import naive_cuts as naive
 import numpy as np
@@ -14,7 +15,7 @@ from sklearn.model_selection import StratifiedKFold, cross_val_predict
 import hof_numba as hof
 from hof_numba._evaluation import searching_again
 from hof_numba._evaluation.repeats import Folds, Resample, Shuffle
-from hof_numba._runtime import clock
+from hof_numba._runtime import batches, clock, executors
 
 X, Y = hof.datasets.load("heart", named=True)
 QUICKLY = {"max_order": 2, "n_repeats": 1, "n_resamples": 10}
@@ -288,3 +289,43 @@ def test_parts_that_cannot_meet_the_constraints_are_left_out_and_counted():
     assert found.held_out.at["rows", "value"] <= 200
     assert "of the 10 folds gave no rule" in str(found)
     assert "of the 10 resamples gave no rule" in str(found)
+
+
+@pytest.fixture
+def searches_on_threads(monkeypatch):
+    """Share out every search, and list the threads that they ran on."""
+    monkeypatch.setattr(batches, "_SHORTEST_ON_A_THREAD", 0)
+    monkeypatch.setattr(batches, "_LONGEST_ON_A_THREAD", 100)
+    names, solve = [], searching_again.solve_for_rules
+
+    def recorded(*arguments):
+        names.append(threading.current_thread().name)
+        return solve(*arguments)
+
+    monkeypatch.setattr(searching_again, "solve_for_rules", recorded)
+    return names
+
+
+@pytest.mark.slow
+def test_sharing_searches_among_threads_changes_nothing(searches_on_threads):
+    X, y = hof.datasets.load("heart")
+    y = np.random.default_rng(0).permutation(y)  # so that the shuffles run, and stop early
+    alone = hof.assess(X, y, n_resamples=10, n_jobs=1)
+    assert set(searches_on_threads) == {"MainThread"}
+    shared = hof.assess(X, y, n_resamples=10, n_jobs=2)
+    assert len(set(searches_on_threads)) > 1
+    assert (repr(shared), shared.p_value) == (repr(alone), alone.p_value)
+    assert shared.held_out.equals(alone.held_out)
+    assert shared.stability.equals(alone.stability)
+
+
+@pytest.mark.usefixtures("searches_on_threads")
+def test_ctrl_c_among_shared_searches_leaves_no_thread_behind(monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    n_threads = threading.active_count()
+    monkeypatch.setattr(executors, "_wait", interrupt)
+    with pytest.raises(KeyboardInterrupt):
+        hof.assess(*hof.datasets.load("heart"), n_jobs=2)
+    assert threading.active_count() == n_threads

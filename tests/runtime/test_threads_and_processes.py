@@ -100,6 +100,11 @@ for strategy in (ParityBranching, TransformScan, PopcountScan):
 for family in ("and", "or", "xor"):
     print(hof.score_all(X, y, family).tolist(), hof.score_masks(X, y, family, [0, 5, 127]))
 print(hof.fwht(np.arange(256)).tolist(), hof.fwht(np.arange(1025.0)[1:]).tolist())
+for n_rows, family in (90, "or"), (90, "xor"), (90, "at_least"), (17_000, "and"):
+    X = rng.normal(size=(n_rows, 2 + (family == "at_least")))
+    quantity, options = X.sum(axis=1) + rng.normal(size=n_rows), {"penalty": 0, "progress": False}
+    for y in [quantity > 0, quantity][: 1 + (n_rows < 100)]:
+        print(hof.find_rules(X, y, family, max_order=X.shape[1], n_jobs=1, **options).best.score)
 X, y = hof.datasets.example("shifted_xor")
 print(hof.Perceptron().fit(hof.PolynomialBasis(2).fit_transform(X), y).coef_)
 """

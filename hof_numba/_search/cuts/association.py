@@ -4,6 +4,7 @@ A quantity counts by its ranks alone, so that one huge value tells no more than 
 """
 
 import math
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -49,6 +50,17 @@ def log_likelihood_gain(counts: Confusion) -> float:
     true, false, missed, rest = counts
     apart = _log_likelihood(true, false) + _log_likelihood(missed, rest)
     return apart - _log_likelihood(true + missed, false + rest)
+
+
+def log_likelihood_gains(true: NDArray, false: NDArray, positive: int, negative: int) -> Floats:
+    """`log_likelihood_gain` for many rules on one table."""
+
+    def x_log_x(*counts: NDArray | int) -> Any:
+        return sum(count * np.log(np.maximum(count, 1)) for count in counts)
+
+    missed, rest = positive - true, negative - false
+    apart = x_log_x(true, false, missed, rest) - x_log_x(true + false, missed + rest)
+    return apart - _log_likelihood(positive, negative)
 
 
 def log_tail(counts: Confusion) -> float:

@@ -87,16 +87,18 @@ class RankedColumn:
 
     def take(self, rows: NDArray) -> "RankedColumn":
         """The column of these rows, with only the values that they have."""
-        ranks = self.ranks[rows]
+        ranks = self.ranks.take(rows)
         if self.offer.given:
             return replace(self, ranks=ranks)
         occurs = np.zeros(self.n_ranks + 1, bool)  # its last place is that of MISSING
         occurs[ranks] = True
-        kept = np.flatnonzero(occurs[:-1])
-        new_ranks = np.append(occurs[:-1].cumsum() - 1, MISSING).astype(ranks.dtype)
-        is_list = isinstance(self.values, list)
-        values = [self.values[rank] for rank in kept] if is_list else self.values[kept]
-        return replace(self, ranks=new_ranks[ranks], values=values)
+        (kept,), values = occurs[:-1].nonzero(), self.values
+        if len(kept) < self.n_ranks:
+            new_ranks = np.full(len(occurs), MISSING, ranks.dtype)
+            new_ranks[kept] = np.arange(len(kept))
+            values = [values[rank] for rank in kept] if isinstance(values, list) else values[kept]
+            ranks = new_ranks.take(ranks)
+        return replace(self, ranks=ranks, values=values)
 
     def _with_quantile_cuts(self, n_cuts: int, weights: NDArray) -> "RankedColumn":
         """Keep the cuts that part the weight most nearly into `n_cuts + 1` equal shares."""
@@ -203,9 +205,9 @@ class Chain(NamedTuple):
         both_ways = OPPOSITES | {second: first for first, second in OPPOSITES.items()}
         return self._replace(operator=both_ways[self.operator])
 
-    def is_true(self, number: int, ranks: NDArray | None = None) -> NDArray[np.bool_]:
-        """Where condition `number` holds: in the column's rows, or for `ranks` if given."""
-        ranks = self.column.ranks if ranks is None else ranks
+    def is_true(self, number: int) -> NDArray[np.bool_]:
+        """Where condition `number` holds."""
+        ranks = self.column.ranks
         match self.operator:
             case ">":
                 return ranks > number

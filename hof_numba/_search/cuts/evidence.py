@@ -4,13 +4,14 @@ import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..._kernels.bitsets import Integers
 from .association import likelihood_gain
-from .columns import CUTS, Chain, Pick
+from .columns import CUTS, Chain, Pick, required_columns
 from .features import bits_of, flagged_rows
 from .incumbents import Found
 from .table import RawTable
@@ -31,16 +32,20 @@ class Evidence:
 
     def supports(self, rule: Found) -> bool:
         """Whether each condition that is not required tells apart the rows that it decides."""
-        price = self._price(rule)
+        price = self._price(rule.order)
         # Each part of an XOR gets the credit for all of it, so the whole must pay for every part.
         whole_pays = self._gain(flagged_rows(rule)) > len(_free_places(rule)) * price
-        return whole_pays and self._least_gain(rule) > price
+        return whole_pays and all(gain > price for gain in self._gains(rule))
+
+    def least_whole_gain(self, order: int) -> float:
+        """No rule of this order is supported unless it gains more than this as a whole."""
+        return (order - len(required_columns(self.chains))) * self._price(order)
 
     def clearly_prefers(self, rule: Found, shorter: Found) -> bool:
         """Whether the rule as a whole pays for its further length, and no part is mere luck."""
         lead = self._gain(flagged_rows(rule)) - self._gain(flagged_rows(shorter))
-        pays = lead > (rule.order - shorter.order) * self._price(rule)
-        return pays and self._least_gain(rule) > self._gain_by_luck
+        pays = lead > (rule.order - shorter.order) * self._price(rule.order)
+        return pays and min(self._gains(rule)) > self._gain_by_luck
 
     def unsupported(self, rule: Found) -> list[Pick]:
         """The required conditions that do no more for the rule than luck would, or harm it."""
@@ -55,19 +60,18 @@ class Evidence:
         required = set(range(rule.order)).difference(_free_places(rule))
         return [rule.picks[place] for place in required if not is_supported(place)]
 
-    @property
+    @cached_property
     def _gain_by_luck(self) -> float:
         free = [chain for chain in self.chains if not chain.column.offer.is_required]
         return math.log(max(2, _n_different_conditions(free)))
 
-    def _price(self, rule: Found) -> float:
-        return self._gain_by_luck * (_TIMES_LUCK_IN_A_PAIR if rule.order == 2 else _TIMES_LUCK)
+    def _price(self, order: int) -> float:
+        return self._gain_by_luck * (_TIMES_LUCK_IN_A_PAIR if order == 2 else _TIMES_LUCK)
 
-    def _least_gain(self, rule: Found) -> float:
-        """That of the weakest condition that needs evidence."""
-        return min(
-            sum(map(abs, self._gains_where_it_decides(rule, place))) for place in _free_places(rule)
-        )
+    def _gains(self, rule: Found) -> Iterator[float]:
+        """Those of the conditions that need evidence."""
+        for place in _free_places(rule):
+            yield sum(map(abs, self._gains_where_it_decides(rule, place)))
 
     def _gains_where_it_decides(self, rule: Found, place: int) -> list[float]:
         flagged, decided = flagged_rows(rule), _decided_by(rule, place)

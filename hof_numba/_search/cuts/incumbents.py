@@ -1,20 +1,17 @@
 """The best rules found so far, and the staircase that they set for the others."""
 
 import math
-from collections import defaultdict
-from collections.abc import Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from ..._kernels.bitsets import Integers
 from ..._kernels.staircase import Staircase
 from ..._logic.family import AND, Family
 from ..._results.score import is_above, margin_around
 from .columns import Pick
 from .objective import Objective, ScoreToReach
-
-_NO_COUNTS = np.empty((0, 2), np.int64)
 
 
 class Found(NamedTuple):
@@ -35,73 +32,58 @@ class Found(NamedTuple):
         return len(self.picks)
 
 
-def _undominated(counts: Integers) -> Integers:
-    """The indexes of the undominated (tp, fp) pairs, by rising tp. Of equals, keep the first."""
-    true, false = counts.T
-    by_true = np.lexsort((false, -true))
-    fewest_false = np.minimum.accumulate(false[by_true])
-    is_new_low = np.diff(fewest_false, prepend=fewest_false[:1] + 1) < 0
-    return by_true[is_new_low][::-1]
+class Hits(NamedTuple):
+    """The rules of one turn. Most are soon beaten, so only those that are kept become `Found`."""
+
+    order: int
+    counts: np.ndarray  # a line for each rule
+    rule: Callable[[int], Found]  # from the number of its line
 
 
-class Incumbents:
-    """Keeps the frontier: a rule stays unless one of no higher order is as good in tp and fp."""
-
-    hits_in_a_turn = 256
+class Incumbents(ABC):
+    hits_in_a_turn: int
 
     def __init__(self, objective: Objective) -> None:
         self.objective = objective
-        self._by_order: dict[int, list[Found]] = defaultdict(list)
-        # The rules' counts as arrays, for speed: a frontier can have thousands, and grows often.
-        self._counts: dict[int, Integers] = defaultdict(lambda: _NO_COUNTS)
         self._staircases: dict[int, Staircase] = {}
 
-    def count_constants(self) -> None:
-        """Let flagging no row, and flagging every row, take part as rules of order 0."""
-        everything = Found(self.objective.positive, self.objective.negative, ())
-        self.add([Found(0, 0, ()), everything])
+    @abstractmethod
+    def add(self, hits: Hits) -> None:
+        """Keep those that matter. If any does, forget the staircases."""
 
-    def add(self, rules: list[Found]) -> None:
-        """Add rules, all of one order, and drop those that are then dominated."""
-        order = rules[0].order
-        counts = np.vstack([self._counts[order], [rule[:2] for rule in rules]])
-        kept, rules = _undominated(counts), self._by_order[order] + rules
-        self._counts[order], self._by_order[order] = counts[kept], [rules[i] for i in kept.tolist()]
-        self._staircases.clear()
+    @abstractmethod
+    def has_any(self) -> bool: ...
+
+    @abstractmethod
+    def status(self) -> str:
+        """For the progress bar."""
+
+    @abstractmethod
+    def _staircase(self, order: int) -> Staircase: ...
+
+    def staircase(self, order: int) -> Staircase:
+        """The staircase that a rule of this order must pass, without spare places."""
+        if order not in self._staircases:
+            self._staircases[order] = self._staircase(order)
+        return self._staircases[order]
 
     def to_beat(self, order: int) -> Found | None:
         """The one rule that a rule of this order must beat. A frontier has none."""
         return None
 
-    def has_any(self) -> bool:
-        return any(order > 0 for order in self._by_order)
-
-    def front(self) -> list[Found]:
-        """The frontier, by rising true positives. Of equal rules, the first shortest is kept."""
-        rules = [rule for order in sorted(self._by_order) for rule in self._by_order[order]]
-        return [rules[i] for i in _undominated(self._counts_up_to(math.inf))]
-
-    def _counts_up_to(self, max_order: float) -> Integers:
-        orders = sorted(order for order in self._counts if order <= max_order)
-        return np.vstack([_NO_COUNTS, *(self._counts[order] for order in orders)])
-
-    def staircase(self, order: int) -> Staircase:
-        """The staircase that a rule of this order must pass, without spare places."""
-        if order not in self._staircases:
-            counts = self._counts_up_to(order)
-            known = counts[_undominated(counts)]
-            self._staircases[order] = self.objective.staircase(order, self._to_reach(order), known)
-        return self._staircases[order]
-
-    def _to_reach(self, order: int) -> ScoreToReach | None:
-        return None
+    def lead(self, order: int) -> float:
+        """By about how much a rule's recall must exceed its share of the negative rows."""
+        objective, steps = self.objective, self.staircase(order).most_false
+        middle = min(sum(steps.searchsorted([0, objective.negative]).tolist()) // 2, len(steps) - 1)
+        points = [(objective.most_true[middle], steps[middle])]
+        points += [best[:2]] if (best := self.to_beat(order)) else []
+        return max(
+            tp / (objective.positive or 1) - fp / (objective.negative or 1) for tp, fp in points
+        )
 
     def could_gain_from(self, order: int) -> bool:
         """Whether even a perfect rule of this order would matter."""
         return self.staircase(order).most_false[-1] >= 0
-
-    def status(self) -> str:
-        return f"{sum(rule.order > 0 for rule in self.front()):,} rules so far"
 
 
 class _Rated(NamedTuple):
@@ -128,6 +110,7 @@ class BestRule(Incumbents):
     def __init__(self, objective: Objective) -> None:
         super().__init__(objective)
         self._leaders: dict[int, _Rated] = {}  # by order, the last rule that took the lead
+        self._has_any = False
 
     def finalists(self) -> list[Found]:
         return [rule] if (rule := self._best_up_to(math.inf).rule) else []
@@ -144,14 +127,27 @@ class BestRule(Incumbents):
     def to_beat(self, order: int) -> Found | None:
         return self._rival(order).rule
 
-    def add(self, rules: list[Found]) -> None:
-        super().add(rules)
-        true, false, sizes = np.array([rule.counts for rule in rules]).T
-        order = rules[0].order
-        best, merits = self._rival(order), self.objective.merit(true, false, sizes, order)
-        for rule, merit in zip(rules, merits.tolist(), strict=True):
-            if (rated := _Rated(rule, merit)).beats(best) and self.objective.allows(*rule.counts):
-                best = self._leaders[order] = rated
+    def has_any(self) -> bool:
+        return self._has_any
+
+    def add(self, hits: Hits) -> None:
+        self._has_any, best = True, self._rival(hits.order)
+        true, false, sizes = hits.counts.T
+        merits = self.objective.merit(true, false, sizes, hits.order).tolist()
+        for line in sorted(range(len(merits)), key=merits.__getitem__, reverse=True):
+            if is_above(best.merit, merits[line]):
+                break
+            rule = hits.rule(line)
+            if (rated := _Rated(rule, merits[line])).beats(best) and self.objective.allows(
+                *rule.counts
+            ):
+                best = self._leaders[hits.order] = rated
+                self._staircases.clear()
+
+    def _staircase(self, order: int) -> Staircase:
+        best = self.to_beat(order)
+        known = np.array([best[:2]] if best and best.order <= order else [], np.int64)
+        return self.objective.staircase(self._to_reach(order), known.reshape(-1, 2))
 
     def _to_reach(self, order: int) -> ScoreToReach:
         best, merit = self._rival(order)
@@ -174,9 +170,16 @@ class BestRule(Incumbents):
 class BestOfEachOrder(BestRule):
     """A longer rule may yet fail for lack of evidence, so it cannot rule out a shorter one."""
 
-    def __init__(self, objective: Objective, of_other_families: Sequence[Found]) -> None:
+    def __init__(
+        self,
+        objective: Objective,
+        of_other_families: Sequence[Found],
+        skip_luck: Callable[[Staircase, int, list[Found]], Staircase] | None,
+    ) -> None:
+        """`skip_luck` makes an order's staircase stricter, given the best shorter rules."""
         super().__init__(objective)
         self._others = [(r.order, objective.score(*r.counts).item()) for r in of_other_families]
+        self._other_rules, self._skip_luck = of_other_families, skip_luck
 
     def finalists(self) -> list[Found]:
         return [leader.rule for leader in self._leaders.values() if leader.rule]
@@ -188,3 +191,21 @@ class BestOfEachOrder(BestRule):
         own = super()._to_reach(order)
         floors = (score - margin_around(score) for length, score in self._others if length <= order)
         return own._replace(least=max([own.least, *floors]))
+
+    def _staircase(self, order: int) -> Staircase:
+        staircase = super()._staircase(order)
+        if self._skip_luck is None:
+            return staircase
+        rules = *self._other_rules, *self.finalists()
+        return self._skip_luck(staircase, order, [rule for rule in rules if rule.order < order])
+
+
+class FirstToReach(BestRule):
+    """Asks only whether any rule reaches a score, whatever its length."""
+
+    def __init__(self, objective: Objective, score: float) -> None:
+        super().__init__(objective)
+        self._score, self._has_any = score, True  # so no time is granted for a first answer
+
+    def _to_reach(self, order: int) -> ScoreToReach:
+        return ScoreToReach(math.inf if self._leaders else self._score)

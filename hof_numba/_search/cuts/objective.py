@@ -14,7 +14,7 @@ from ..._results.scope import Scope
 from ..._results.score import ROUNDING, Floats, Score
 
 # Coarse steps let through rules that do not matter, and fine ones take long to work out.
-_USUAL_STEPS, _MOST_ROWS_FOR_A_STEP = 2048, 32
+_USUAL_STEPS, _MOST_ROWS_FOR_A_STEP = 2048, 8
 
 
 class ScoreToReach(NamedTuple):
@@ -36,7 +36,7 @@ class Objective(ABC):
     ) -> None:
         """A flagged row adds its gain to tp or, if that is below 0, its loss to fp."""
         self.metric, self.scope, self.gains, self.sizes = metric, scope, gains, sizes
-        self.positive, self.negative = int(gains.clip(min=0).sum()), -int(gains.clip(max=0).sum())
+        self.positive, self.negative = _gain_and_loss(gains)
         self.cost = scope.cost  # of a condition, in the units of `score`
 
     @abstractmethod
@@ -56,7 +56,7 @@ class Objective(ABC):
         """A score that no rule within these bounds exceeds."""
 
     @abstractmethod
-    def staircase(self, order: int, to_reach: ScoreToReach | None, known: Integers) -> Staircase:
+    def staircase(self, to_reach: ScoreToReach | None, known: Integers) -> Staircase:
         """What a rule must pass. `known` has the tp and fp of rules that are no longer."""
 
     def for_the_caller(self, score: float) -> float:
@@ -68,13 +68,13 @@ class Objective(ABC):
 
     def counts_of(self, flagged: NDArray[np.bool_]) -> tuple[int, int, int]:
         gains, size = self.gains[flagged], 0 if self.sizes is None else self.sizes[flagged].sum()
-        return int(gains.clip(min=0).sum()), -int(gains.clip(max=0).sum()), int(size)
+        return *_gain_and_loss(gains), int(size)
 
     @cached_property
     def total_size(self) -> int:
         return 0 if self.sizes is None else int(self.sizes.sum())
 
-    @property
+    @cached_property
     def least_flagged(self) -> int:
         whole = self.total_size or self.positive + self.negative
         return math.ceil((self.scope.min_coverage or 0) * whole * (1 - ROUNDING))
@@ -86,7 +86,7 @@ class Objective(ABC):
         allowed = [score for counts, score in scores.items() if self.allows(*counts)]
         return max(allowed, default=min(scores.values()))
 
-    @property
+    @cached_property
     def shift(self) -> int:
         """A step of the staircase is 2^shift true positives wide."""
         most_steps = max(_USUAL_STEPS, len(self.gains) // _MOST_ROWS_FOR_A_STEP)
@@ -97,3 +97,8 @@ class Objective(ABC):
         """The most true positives in each step of the staircase."""
         steps = np.arange((self.positive >> self.shift) + 1)
         return np.minimum(((steps + 1) << self.shift) - 1, self.positive)
+
+
+def _gain_and_loss(gains: Integers) -> tuple[int, int]:
+    gain = int(np.maximum(gains, 0).sum())
+    return gain, gain - int(gains.sum())

@@ -1,17 +1,17 @@
 """From chains of conditions to the arrays that the kernels read. See `_kernels/spans.py`."""
 
+import copy
+import math
+from collections import Counter
 from collections.abc import Sequence
-from itertools import groupby
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ..._inputs import MISSING
 from ..._kernels.bitsets import Integers, Words
-from ..._kernels.spans import AS_AND, AS_CHECKLIST, AS_OR, AS_XOR, POSSIBLE, SURE, Spans, SpanTable
-from ..._kernels.vectors import aligned_empty
+from ..._kernels.spans import AS_AND, AS_CHECKLIST, AS_OR, AS_XOR, Spans, SpanTable
 from ..._logic.family import AND, CHECKLIST, OR, XOR, Family
-from ..._packing.ranks import RowOrder, as_set, write_planes
+from ..._packing.ranks import RowOrder
 from ..._runtime.memory import check_fits
 from ..._spelling import option
 from .columns import OPPOSITES, Chain, RankedColumn, required_columns
@@ -23,7 +23,20 @@ JOINS = {AND.name: AS_AND, OR.name: AS_OR, XOR.name: AS_XOR, CHECKLIST.name: AS_
 _DECIDES_AS = {">": (1, 0), "<=": (0, 1), "=": (0, 0), "!=": (1, 1)}
 
 # Into how many spans a chain is cut to start with. More give tighter bounds, but more tuples.
-_SPANS_OF_CUTS, _SPANS_OF_VALUES, _SPANS_IN_AN_XOR, _SPANS_IN_A_CHECKLIST = 6, 32, 8, 4
+_SPANS_OF_VALUES, _FEWEST_SPANS_OF_CUTS, _MOST_SPANS_OF_CUTS = 32, 6, 16
+_SPANS_AT_FULL_LEAD, _THE_SAME_IN_AN_XOR = 2.9, 5.5
+_TALL = 20_000  # rows; beyond that, spans are much of a search's memory
+
+
+def spans_of_cuts(join: int, lead: float, n_rows: int) -> int:
+    """`lead` is by how much a rule's recall must exceed its share of the negative rows, to matter.
+
+    A rule of unrelated columns has no lead, but its undecided rows give its bound one. So spans
+    must be narrower, the nearer the cutoff is to chance. Halving makes powers of two most even.
+    """
+    wanted = (_THE_SAME_IN_AN_XOR if join == AS_XOR else _SPANS_AT_FULL_LEAD) / max(lead, 1e-3)
+    most = _MOST_SPANS_OF_CUTS // (2 if n_rows > _TALL else 1)
+    return min(max(2 ** round(math.log2(wanted)), _FEWEST_SPANS_OF_CUTS), most)
 
 
 def members_of(family: Family, order: int) -> list[tuple[Family, int]]:
@@ -61,40 +74,57 @@ class PackedChains:
         """Pack `chains`, which come column by column, with the rows that count."""
         self.join, self._family = join, family
         self.chains = list(filter(self._is_needed, chains))
+        self._lengths = np.array([chain.length for chain in self.chains])
+        self._are_cuts = np.array([chain.column.is_ordered for chain in self.chains])
         order = RowOrder(objective.gains * (-1 if self.join == AS_OR else 1), objective.sizes)
-        self.everyone = order.everyone
 
-        columns = list(dict.fromkeys(chain.column for chain in chains))
-        n_planes = sum(_n_digits(column) * (1 + column.is_ordered) for column in columns)
-        most_spans = [self._most_spans(chain) for chain in self.chains]
-        n_sets = n_planes + 2 * sum(most_spans) + 4 * len(most_spans)
+        n_chains = Counter(chain.column for chain in self.chains)
+        columns, n_planes, starts = [], 0, {}
+        for group, column in enumerate(n_chains):
+            # A row of rank k lies between cuts k - 1 and k, so cuts need the digits of both.
+            n_digits, has_cuts = _n_digits(column), column.is_ordered
+            columns.append((n_planes, n_digits, has_cuts, 2 * n_chains[column]))
+            starts[column] = n_planes, n_planes + has_cuts * n_digits, group
+            n_planes += (1 + has_cuts) * n_digits
+        n_sets = n_planes + 2 * int(self.most_spans(_MOST_SPANS_OF_CUTS).sum() + len(self.chains))
         remedy = f"Keep fewer rows or columns, or set a number of {option('cuts')}."
-        n_packings = len(members_of(family, 3))  # a search keeps one for each of its joins
+        n_packings = len(members_of(family, 2))  # a checklist keeps one for its ORs, too
         check_fits(8 * order.n_words * n_sets * n_packings, "This search", remedy)
 
-        planes = aligned_empty((n_planes, order.n_words), np.uint64)
-        rows = aligned_empty((len(self.chains), 2, order.n_words), np.uint64)
-        numbers, n_written = [], 0
-        by_column = groupby(enumerate(self.chains), lambda pair: pair[1].column)
-        for group, (column, its_chains) in enumerate(by_column):
-            ranks = order.arranged(column.ranks)
-            starts, n_written = _write_planes(planes, n_written, column, ranks)
-            for place, chain in its_chains:
-                rows[place, SURE], rows[place, POSSIBLE] = _sure_and_possible(chain, ranks)
-                numbers.append((*starts, *self._numbers(place, chain, group), most_spans[place]))
+        ranges = np.array(list(map(_sure_and_possible, self.chains)))
+        if join == AS_OR:  # the opposite is sure where a condition is not possible
+            ranges = ranges[:, ::-1]
+        ranks = [column.ranks for column in n_chains]
+        planes, rows = order.rank_sets(ranks, np.array(columns), ranges.reshape(-1, 3), n_planes)
+        numbers = [
+            self._numbers(i, chain, *starts[chain.column]) for i, chain in enumerate(self.chains)
+        ]
         self.table = SpanTable(
             self.join,
             0,
             np.array(numbers, np.int64),
+            order.everyone,
             planes,
             order.weight_digits,
             order.first_word_of_second,
+            order.n_filled_words,
             order.units,
             order.totals,
+            order.rough_weights(),
             order.size_digits,
             order.total_size,
         )
-        self.whole_chains = self._as_spans(rows)
+        self.whole_chains = self._as_spans(rows.reshape(len(self.chains), 2, -1))
+
+    def as_checklists(self) -> "PackedChains":
+        """A checklist has the same rows as the AND of its family, so they can share them."""
+        shared = copy.copy(self)
+        shared.join, shared.table = AS_CHECKLIST, self.table._replace(join=AS_CHECKLIST)
+        return shared
+
+    def most_spans(self, of_cuts: int) -> Integers:
+        """For each chain."""
+        return np.minimum(self._lengths, np.where(self._are_cuts, of_cuts, _SPANS_OF_VALUES))
 
     def place_of(self, chain: Chain) -> int:
         return self.chains.index(chain if chain in self.chains else chain.opposite())
@@ -113,29 +143,20 @@ class PackedChains:
         """Whether two conditions of the chain can both matter, as in `x != a AND x != b`."""
         return (self.join, chain.operator) in ((AS_AND, "!="), (AS_OR, "="))
 
-    def _most_spans(self, chain: Chain) -> int:
-        most = _SPANS_OF_VALUES
-        if chain.column.is_ordered:
-            by_join = {AS_XOR: _SPANS_IN_AN_XOR, AS_CHECKLIST: _SPANS_IN_A_CHECKLIST}
-            most = by_join.get(self.join, _SPANS_OF_CUTS)
-        return min(most, chain.length)
-
-    def _numbers(self, place: int, chain: Chain, group: int) -> tuple[int, ...]:
-        """The chain's fields from DECIDES_AS to HAS_OPPOSITE; see `_kernels/spans.py`."""
+    def _numbers(self, place: int, chain: Chain, *starts_and_group: int) -> tuple[int, ...]:
+        """The chain's fields; see `_kernels/spans.py`."""
         lower, upper = _DECIDES_AS.get(chain.operator, (0, 0))
-        flip = self.join == AS_OR
+        (*starts, group), flip = starts_and_group, self.join == AS_OR
         if self._family.may_repeat_a_column:
             group = -1 if self._may_repeat(chain) else place
-        return lower ^ flip, upper ^ flip, group, chain.has_negation
+        return *starts, lower ^ flip, upper ^ flip, group, chain.has_negation
 
     def _as_spans(self, rows: Words) -> Spans:
         """Each whole chain as a span, from its sure and possible rows. `rows` is overwritten."""
         if self.join == AS_OR:
-            for sets in rows:
-                sets[:] = ~sets[::-1]
-        rows &= self.everyone
-        widths = np.bitwise_count(rows[:, SURE] ^ rows[:, POSSIBLE]).sum(axis=1).tolist()
-        numbers = [(i, chain.first, chain.last, widths[i]) for i, chain in enumerate(self.chains)]
+            np.invert(rows, out=rows)
+        rows &= self.table.everyone
+        numbers = [(i, chain.first, chain.last) for i, chain in enumerate(self.chains)]
         return Spans(np.array(numbers, np.int64), rows)
 
 
@@ -144,24 +165,20 @@ def _n_digits(column: RankedColumn) -> int:
     return max(0, column.n_ranks - 1 - column.is_ordered).bit_length()
 
 
-def _write_planes(
-    out: Words, start: int, column: RankedColumn, ranks: NDArray
-) -> tuple[tuple[int, int], int]:
-    """Write the column's planes. Return their starts for a lower and upper half, and their end."""
-    stop = start + _n_digits(column)
-    write_planes(out[start:stop], ranks)
-    if not column.is_ordered:
-        return (start, start), stop
-    # A row of rank k lies between cuts k - 1 and k, so cuts need the digits of both numbers.
-    write_planes(out[stop : 2 * stop - start], ranks - 1)
-    return (start, stop), 2 * stop - start
-
-
-def _sure_and_possible(chain: Chain, ranks: NDArray) -> tuple[Words | int, Words]:
-    if chain.first < chain.last and not chain.column.is_ordered:
-        return 0, as_set(ranks != MISSING)
-    at_first = as_set(chain.is_true(chain.first, ranks))
-    if chain.first == chain.last:
-        return at_first, at_first
-    at_last = as_set(chain.is_true(chain.last, ranks))
-    return at_first & at_last, at_first | at_last
+def _sure_and_possible(chain: Chain) -> tuple[tuple[int, int, int], ...]:
+    """Two ranges of ranks: the lowest, the highest, and one that is left out."""
+    first, last, top, none = chain.first, chain.last, chain.column.n_ranks, MISSING - 1
+    match chain.operator:
+        case ">":
+            return (last + 1, top, none), (first + 1, top, none)
+        case "<=":
+            return (0, first, none), (0, last, none)
+        case "=" | "!=" if first < last:
+            return (top, top, top), (0, top, none)
+        case "=":
+            return 2 * ((first, first, none),)
+        case "!=":
+            return 2 * ((0, top, first),)
+        case "is missing":
+            return 2 * ((MISSING, MISSING, none),)
+    return 2 * ((0, top, none),)

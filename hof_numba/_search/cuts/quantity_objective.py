@@ -105,7 +105,7 @@ class QuantityObjective(Objective):
         wanted = np.union1d(corners, [lightest, self.total_size - lightest, least])
         return wanted[wanted >= least], np.interp(wanted[wanted >= least], corners, nets)
 
-    def staircase(self, order: int, to_reach: ScoreToReach | None, known: Integers) -> Staircase:
+    def staircase(self, to_reach: ScoreToReach | None, known: Integers) -> Staircase:
         """Known rules are of no use, since tp and fp do not tell a rule's size."""
         assert to_reach is not None
         least, (sizes, nets) = max(to_reach.least, self._lowest_score), self._envelope

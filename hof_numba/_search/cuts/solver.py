@@ -1,6 +1,5 @@
 """One question, from start to result."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -10,9 +9,7 @@ from numpy.typing import NDArray
 from ..._kernels.bitsets import Integers
 from ..._logic.family import FAMILIES, Family
 from ..._packing.quantity import QuantityTarget
-from ..._packing.target import Target
 from ..._results.feature import Feature
-from ..._results.frontier import Frontier
 from ..._results.measurement import QuantityMeasurement
 from ..._results.result import CoveringResult
 from ..._results.scope import LUCK, NoRuleError
@@ -22,30 +19,16 @@ from ..._spelling import option
 from .class_objective import ClassObjective
 from .columns import Chain
 from .evidence import Evidence
-from .features import class_measurement, feature_of, flagged_rows, measurement_of
-from .incumbents import Found, Incumbents
+from .features import feature_of, flagged_rows, measurement_of
+from .incumbents import Found
 from .luck import chance_bound, log_n_rules
 from .objective import Objective
-from .planner import Planner
 from .quantity_objective import VarianceExplained
 from .question import Question
+from .upper_bound import lowered_bound
 from .winner import Contest, find_winner
 
-
-def solve_for_frontier(question: Question, deadline: Deadline) -> Frontier:
-    table, (family,) = question.table, question.scope.families
-    whole = question.objective(table.weights)
-    incumbents = Incumbents(whole)
-    incumbents.count_constants()
-    planner = Planner(table.chains, family, incumbents, question.running, deadline)
-    exact = not planner.search()
-    rules = [rule for rule in incumbents.front() if rule.order > 0]
-    assert isinstance(table.target, Target)
-    features = tuple(
-        feature_of(rule, table, class_measurement(rule.counts, table.target, whole), exact)
-        for rule in rules
-    )
-    return Frontier(features, exact, question.scope)
+_SHARE_OF_THE_SEARCH = 0.85  # of a time limit; if that is not enough, the rest goes to the bound
 
 
 def solve_for_rules(question: Question, deadline: Deadline) -> CoveringResult:
@@ -85,7 +68,9 @@ class _RuleList:
     def add_first(self, deadline: Deadline) -> float:
         """Return its score if it is proved, and otherwise a score that no rule exceeds."""
         weights = self._question.table.weights
-        contest = self._search(weights, self.whole, deadline)
+        tells_bound = not self._question.running.is_one_of_many
+        share = _SHARE_OF_THE_SEARCH if tells_bound else 1
+        contest = self._search(weights, self.whole, deadline.share(1 / share))
         if (rule := contest.winner) is None:
             allowed = self._question.scope.restrictions.sentences()
             error = NoRuleError(" ".join([self._why_there_is_none(), *allowed]))
@@ -97,7 +82,11 @@ class _RuleList:
         score, sign = self.features[0].score, self.features[0]._measurement.sign
         if self.exact:
             return score
-        bound = self.whole.for_the_caller(_upper_bound(contest, self.whole))
+        bound = contest.upper_bound
+        if tells_bound:
+            reached = self.whole.score(*rule.counts).item()
+            bound = lowered_bound(self._question, self.whole, reached, bound, deadline)
+        bound = self.whole.for_the_caller(bound)
         return sign * max(sign * score, sign * bound)
 
     def baseline(self) -> float:
@@ -128,7 +117,7 @@ class _RuleList:
         contest = find_winner(
             self._question, self._families, self._chains, weights, objective, deadline
         )
-        self.exact &= not contest.best_cases
+        self.exact &= contest.exact
         return contest
 
     def _chance_bound(self, rule: Found, weights: Integers) -> float:
@@ -173,12 +162,3 @@ class _RuleList:
 
 def _beats_baseline(rule: Found, objective: Objective) -> bool:
     return is_above(objective.score(*rule.counts).item(), objective.baseline())
-
-
-def _upper_bound(contest: Contest, objective: Objective) -> float:
-    """A rule is still unseen, or it has lost to a finalist. Then it may lead by its penalty."""
-    bounds, cost = [objective.highest_score(*case) for case in contest.best_cases], objective.cost
-    for rule in contest.finalists:
-        lead = cost and cost * ((objective.scope.max_order or math.inf) - rule.order)
-        bounds.append(objective.score(*rule.counts).item() + lead)
-    return min(max(bounds), objective.highest_score(objective.positive, 0))

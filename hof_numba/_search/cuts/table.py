@@ -28,13 +28,14 @@ from .sampling import Sampling
 class RawTable:
     """The table to search. Rows of weight 0 are dropped, so they have no effect at all."""
 
-    frame: pd.DataFrame
+    _frame: pd.DataFrame  # for a part, that of the whole
     named: bool
     target: Target | QuantityTarget
     sampling: Sampling
     columns: dict[int, RankedColumn]  # by position, without the identifiers
     required: tuple[RankedColumn, ...] = ()  # every rule has a condition from each of these
     _whole: "RawTable | None" = None  # the table that this is a part of
+    _rows: NDArray | None = None  # and its rows there
 
     @classmethod
     def read(
@@ -75,9 +76,12 @@ class RawTable:
         """Some of the rows, as if they had been read alone. The other two are of those rows."""
         columns = {place: column.take(rows) for place, column in self.columns.items()}
         required = tuple(column.take(rows) for column in self.required)
-        return RawTable(
-            self.frame.iloc[rows], self.named, target, sampling, columns, required, self
-        )
+        return RawTable(self.frame, self.named, target, sampling, columns, required, self, rows)
+
+    @cached_property
+    def frame(self) -> pd.DataFrame:
+        """Made only if it is asked for, since a search needs just the ranks."""
+        return self._frame if self._rows is None else self._frame.iloc[self._rows]
 
     def without(self, position: int) -> "RawTable":
         """The table without one column, and without what is required of it."""

@@ -4,19 +4,22 @@ from collections.abc import Collection, Mapping
 from dataclasses import replace
 from typing import Any
 
-from ..._inputs import check_choice
+from ..._inputs import check_choice, check_integer
 from ..._results.frontier import Frontier
 from ..._results.result import CoveringResult, SearchResult
 from ..._runtime.clock import Deadline
 from ..._runtime.interrupt import interruptible
 from ..running import Running
 from .features import warn_of_identifiers
+from .front_solver import solve_for_frontier
 from .options import check_constraints, scope_of
 from .packing import JOINS
 from .question import Question
 from .restricting import restricted
-from .solver import solve_for_frontier, solve_for_rules
+from .solver import solve_for_rules
 from .table import RawTable
+
+_MOST_STEPS = 100_000
 
 
 @interruptible
@@ -211,6 +214,7 @@ def frontier(
     *,
     positive: Any = None,
     max_order: int | None = 3,
+    steps: int | None = None,
     min_specificity: float | None = None,
     require: Any = None,
     directions: Mapping[Any, Any] | None = None,
@@ -236,6 +240,9 @@ def frontier(
         The class to predict against the rest. By default it is the label that sorts last.
     max_order : int or None, default 3
         The most conditions in a rule.
+    steps : int, optional
+        Find only the best rule at each of so many evenly spaced recalls: 1 / steps, 2 / steps and
+        so on, up to 1. Each is still proved over every cut. On a tall table that is far quicker.
     min_specificity : float, optional
         The least share of the negative rows that a rule must leave unflagged.
     require : list of str, Condition or Rule, optional
@@ -262,6 +269,7 @@ def frontier(
     -------
     Frontier
         One shortest rule for each pair of true and false positives that no rule improves on.
+        With `steps`, only the first of those that reaches each recall.
 
     Raises
     ------
@@ -270,6 +278,11 @@ def frontier(
         out of range, contradicts another or names an unknown column.
     TypeError
         If `X` is sparse or has cells that cannot be compared, or an option is of the wrong type.
+
+    Warns
+    -----
+    RuntimeWarning
+        If the whole frontier looks set to take minutes, or one with `steps` over ten.
 
     See Also
     --------
@@ -289,12 +302,19 @@ def frontier(
     running = Running("auto", time_limit, n_jobs, executor, progress)
     check_choice("family", family, JOINS)
     scope = scope_of(family, max_order, cuts, min_specificity=min_specificity)
+    steps = None if steps is None else _checked_steps(steps)
     deadline = running.deadline()
     table, metric = RawTable.read(
         X, y, positive=positive, score="balanced_accuracy", sample_weight=sample_weight
     )
     table, scope = restricted(table, scope, require, directions, cuts)
     question = Question(table, metric, scope, running)
-    curve = solve_for_frontier(question, deadline)
+    curve = solve_for_frontier(question, steps, deadline)
     warn_of_identifiers(curve.features, table)
     return curve
+
+
+def _checked_steps(steps: Any) -> int:
+    if check_integer("steps", steps, least=1) > _MOST_STEPS:
+        raise ValueError(f"steps may be at most {_MOST_STEPS:,}. For every recall, leave it out.")
+    return int(steps)

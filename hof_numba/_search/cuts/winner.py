@@ -1,16 +1,18 @@
 """One winner, of all the families and lengths."""
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from ..._kernels.bitsets import Integers
-from ..._logic.family import Family
+from ..._logic.family import CHECKLIST, Family
 from ..._results.score import is_above
 from ..._runtime.clock import Deadline
 from .columns import Chain
 from .evidence import Evidence
 from .features import flagged_rows
 from .incumbents import BestOfEachOrder, BestRule, Found
+from .lucky_rules import LuckyRules
 from .objective import Objective
 from .planner import Planner
 from .question import Question
@@ -18,8 +20,8 @@ from .question import Question
 
 class Contest(NamedTuple):
     winner: Found | None  # None if no rule was found that meets the constraints
-    finalists: list[Found]
-    best_cases: list[tuple[int, int]]  # they bound the rules that there was no time for
+    exact: bool
+    upper_bound: float  # if it is not exact, a score that no rule exceeds
 
 
 def find_winner(
@@ -29,22 +31,48 @@ def find_winner(
     weights: Integers,
     objective: Objective,
     deadline: Deadline,
+    may_skip_luck: bool = True,
 ) -> Contest:
     """On the rows with these signed weights. The families share the time."""
-    is_auto = question.scope.needs_evidence
-    finalists: list[Found] = []
+    is_auto, evidence = question.scope.needs_evidence, Evidence(chains, weights, question.table)
+    lucky = LuckyRules.of(objective, evidence) if is_auto and may_skip_luck else None
+    found: dict[Family, list[Found]] = {}
     best_cases = []
-    for done, family in enumerate(families):
-        best = BestOfEachOrder(objective, finalists) if is_auto else BestRule(objective)
-        share = deadline.share(len(families) - done)
-        best_cases += Planner(chains, family, best, question.running, share).search()
-        finalists = finalists + best.finalists()
+    # Checklists go first, since the best of them sets a high cutoff for the ANDs and the ORs.
+    for family in sorted(families, key=lambda family: family != CHECKLIST):
+        best = BestRule(objective)
+        if is_auto:
+            others = [rule for rules in found.values() for rule in rules]
+            best = BestOfEachOrder(objective, others, lucky.skipped_by if lucky else None)
+        share = deadline.share(len(families) - len(found))
+        earlier = families[: families.index(family)] if family == CHECKLIST else ()
+        planner = Planner(chains, family, best, question.running, share, left_to=earlier)
+        best_cases += planner.search()
+        found[family] = best.finalists()
+    finalists = [rule for family in families for rule in found[family]]
 
     rules = _each_better_than_the_shorter(finalists, objective)
     if is_auto and rules:
-        evidence = Evidence(chains, weights, question.table)
         rules = [_longest_with_evidence(rules, evidence, objective)]
-    return Contest(rules[-1] if rules else None, finalists, best_cases)
+    winner = rules[-1] if rules else None
+    if best_cases:
+        best_cases += lucky.best_cases(math.inf) if lucky else []
+        return Contest(winner, False, _upper_bound(finalists, best_cases, objective))
+    if lucky and winner and lucky.could_equal(winner):
+        again = find_winner(question, families, chains, weights, objective, deadline, False)
+        return again if again.exact else again._replace(winner=winner)
+    return Contest(winner, True, math.nan)
+
+
+def _upper_bound(
+    finalists: list[Found], best_cases: list[tuple[int, int]], objective: Objective
+) -> float:
+    """A rule is still unseen, or it has lost to a finalist. Then it may lead by its penalty."""
+    bounds, cost = [objective.highest_score(*case) for case in set(best_cases)], objective.cost
+    for rule in finalists:
+        lead = cost and cost * ((objective.scope.max_order or math.inf) - rule.order)
+        bounds.append(objective.score(*rule.counts).item() + lead)
+    return min(max(bounds), objective.highest_score(objective.positive, 0))
 
 
 def _longest_with_evidence(rules: list[Found], evidence: Evidence, objective: Objective) -> Found:

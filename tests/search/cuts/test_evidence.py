@@ -57,6 +57,7 @@ def test_a_winner_is_the_brute_forces_best_of_its_length(seed, longest, monkeypa
     if seed % 2:
         request.getfixturevalue("tiny_turns")
     monkeypatch.setattr(Evidence, "supports", lambda _, rule: rule.order <= longest)
+    monkeypatch.setattr(Evidence, "least_whole_gain", lambda *_: 0)
     rng = np.random.default_rng(seed)
     X, y = naive.random_table(rng, 40, 3)
     families = rng.permutation(FAMILIES)[: rng.integers(1, 4)].tolist()
@@ -147,7 +148,7 @@ def test_a_result_says_whether_it_could_be_luck(penalty):
     assert junk.chance_bound > 0.05 > 1e-6 > real.chance_bound > 0
     assert repr(junk).startswith("Luck alone could give such a rule")
     assert "hof_numba.assess" in junk._repr_html_()
-    assert "Chance is an unlikely cause: p < 0.001" in repr(real)
+    assert "Luck is an unlikely cause: p < 0.001" in repr(real)
     assert ("data supports" in repr(real)) == (penalty == "auto")
 
 
