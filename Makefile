@@ -62,7 +62,7 @@ lint: .venv/has-lint
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
-# About twenty minutes, on an idle machine.
+# Half an hour or more, on an idle machine.
 bench: .venv/has-paper .venv/has-test .venv/has-dask .venv/has-notebooks \
 		.venv/peers .venv/old-numpy-peers .venv/old-numba-peers
 	$(BIN)/python tests/benchmarks/run.py

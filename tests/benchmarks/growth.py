@@ -1,10 +1,10 @@
 """How the time of each search grows with the rows, the columns and the order."""
 
+import warnings
 from dataclasses import dataclass
 from functools import partial
 
-import numpy as np
-from inputs import numbers
+from inputs import numbers, shuffled
 from rows import seconds
 from timing import best_time
 
@@ -34,9 +34,9 @@ class Growth:
         return self.work, *(seconds(t) if t else f"over {MOST_SECONDS} s" for t in self.times)
 
 
-def time_to_prove(search, n_rows, n_columns, order, as_bits, shuffled=False):
+def time_to_prove(search, n_rows, n_columns, order, as_bits, is_noise=False):
     X, y = numbers(n_rows, n_columns)
-    y = np.random.default_rng(0).permutation(y) if shuffled else y
+    X, y = shuffled(X, y) if is_noise else (X, y)
     options = {"max_order": order, "time_limit": MOST_SECONDS, "progress": False}
     job = partial(search, X > 0 if as_bits else X, y, **options)
     job(time_limit=0.1)  # loads the kernels
@@ -49,14 +49,16 @@ def time_to_prove(search, n_rows, n_columns, order, as_bits, shuffled=False):
 def growth(work, search, as_bits=False):
     sizes = SIZES_OF_BITS if as_bits else SIZES
     times = [time_to_prove(search, *size, as_bits) for size in sizes]
-    return Growth(work, [*times, time_to_prove(search, *sizes[0], as_bits, shuffled=True)])
+    return Growth(work, [*times, time_to_prove(search, *sizes[0], as_bits, is_noise=True)])
 
 
 def run():
     yield growth("`find_rules`, AND", hof.find_rules)
     yield growth("`find_rules`, XOR", partial(hof.find_rules, family="xor"))
     yield growth("`find_rules`, checklist", partial(hof.find_rules, family="at_least"))
-    yield growth("`frontier`, AND", hof.frontier)
+    with warnings.catch_warnings(action="ignore", category=RuntimeWarning):  # of the long wait
+        yield growth("`frontier`, AND", hof.frontier)
+    yield growth("`frontier` in 20 steps, AND", partial(hof.frontier, steps=20))
     search = partial(hof.search, negations=True)
     yield growth("`search` of bits, checklist", partial(search, family="at_least"), True)
     yield growth("`search` of bits, truth table", partial(search, family="truth_table"), True)

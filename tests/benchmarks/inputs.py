@@ -33,6 +33,10 @@ def numbers(n_rows, n_columns, seed=0):
     return X, 2 * rule + 0.3 * X.iloc[:, 3:13].sum(axis=1) + rng.logistic(0, 0.5, n_rows) > 0.5
 
 
+def shuffled(X, y):
+    return X, np.random.default_rng(0).permutation(np.asarray(y))
+
+
 def numbers_and_words(n_rows, seed=0):
     """Thirty such numbers, ten counts and ten categories. Two of the new columns matter too."""
     (X, y), rng = numbers(n_rows, 30, seed), np.random.default_rng([seed, 1])

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from rows import Ratio, Wait
 from timing import best_time, side_by_side
-from workbenches import controls
+from workbenches import controls, press
 
 import hof_numba as hof
 
@@ -61,6 +61,14 @@ def drags():
         yield Wait(work, statistics.median(times), 0.2)
 
 
+def buttons():
+    for label in ("Add the best next condition", "Find the best cuts for these columns"):
+        bench = hof.widgets.workbench(*numbers(50_000, 20), "v0 > 1 AND v1 < 1")
+        taken, _ = best_time(partial(press, bench, label), 1)
+        yield Wait(f"`workbench`, “{label}” on 50,000 × 20 numbers", taken)
+
+
 def run():
     yield from searches()
     yield from drags()
+    yield from buttons()

@@ -17,6 +17,7 @@ HOMES = Path(__file__).parents[2] / ".venv"
 HOME_OF = {
     "pysubgroup": "old-numpy-peers",
     "pysubgroup_on_bins": "old-numpy-peers",
+    "pysubgroup_on_a_quantity": "old-numpy-peers",
     "optikon": "old-numba-peers",
 }
 MOST_SECONDS = 600
@@ -150,6 +151,23 @@ def pysubgroup_on_bins(path):
 
     with np.load(path) as table:
         return best_time(partial(best_and, table["X"], table["y"]), 1)
+
+
+def pysubgroup_on_a_quantity(path):
+    """The variance that the best AND of three explains, by the numeric target on five bins."""
+    import pandas as pd
+    import pysubgroup as ps
+
+    def best_and(X, y):
+        frame = pd.DataFrame(X).rename(columns=str).assign(y=y)
+        selectors = ps.create_selectors(frame, nbins=5, intervals_only=False, ignore=["y"])
+        parts = frame, ps.NumericTarget("y"), selectors, ps.StandardQFNumeric(0.5)
+        task = ps.SubgroupDiscoveryTask(*parts, result_set_size=1, depth=3)
+        ((_, rule),) = ps.Apriori(use_numba=False).execute(task).to_descriptions()
+        return np.corrcoef(rule.covers(frame), y)[0, 1] ** 2
+
+    with np.load(path) as table:
+        return best_time(partial(best_and, table["X"], table["y"]), 2)
 
 
 def optikon(path):

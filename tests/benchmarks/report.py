@@ -1,4 +1,4 @@
-"""Writes what was measured into docs/speed.md and docs/benchmarks.md, and draws it."""
+"""Writes what was measured into the listing and docs/speed.md, and draws it."""
 
 import os
 import platform
@@ -8,13 +8,26 @@ from pathlib import Path
 import llvmlite.binding as llvm
 import numba
 from matplotlib.figure import Figure
-from rows import Ratio, times
+from rows import Ratio, seconds, times
 
 from hof_numba.plots._style import NEGATIVE, PAGE_WIDTH, POSITIVE, render
 
 ROOT = Path(__file__).parents[2]
-PAGES = ROOT / "docs/speed.md", ROOT / "docs/benchmarks.md"
+PAGE, LISTING = ROOT / "docs/speed.md", ROOT / "figures/benchmarks.md"
 NOT_DRAWN = "knowledge", "transform"
+# The rows that the page repeats: how their work begins, and their baseline.
+HEADLINES = [
+    ("`assess` on Heart", "a forest"),
+    ("`assess` on sonar", "a forest"),
+    ("`assess` on Adult", "a forest"),
+    ("`assess` on 500", "a forest"),
+    ("`find_rules`, AND on Adult", "a random forest"),
+    ("`find_rules`, AND of 3 on WBC3", "pycontree"),
+    ("`find_rules`, AND of 2 on Heart", "optikon"),
+    ("`find_rules`, AND of 3 on WBC3", "pysubgroup"),
+    ("`find_rules` by r2 on diabetes", "pysubgroup"),
+    ("Chess OR", "pyfim"),
+]
 
 
 def table(kind, rows):
@@ -27,21 +40,33 @@ def tables(rows):
     return "\n\n".join(table(kind, rows) for kind in dict.fromkeys(map(type, rows)))
 
 
+def headlines(ratios):
+    lines = [["Work", "Ours", "Baseline", "Its time", "Times as fast"], ["---"] * 5]
+    for work, baseline in HEADLINES:
+        for row in ratios:
+            if row.work.startswith(work) and row.baseline.startswith(baseline):
+                theirs = row.baseline, seconds(row.theirs), times(row.ratio)
+                lines.append([row.work, seconds(row.ours), *theirs])
+    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
+
+
 def write(rows_by_part):
     """Each part has a place of its name on one of the pages."""
     drawn = [row for part, rows in rows_by_part.items() if part not in NOT_DRAWN for row in rows]
     ratios = [row for row in drawn if isinstance(row, Ratio) and row.theirs]
     picture = render(lambda: draw(ratios), "png")
-    fill_in({"machine": machine()} | {part: tables(rows) for part, rows in rows_by_part.items()})
+    parts = {part: tables(rows) for part, rows in rows_by_part.items()}
+    fill_in({"machine": machine(), "headlines": headlines(ratios), **parts})
     (ROOT / "figures/speed.png").write_bytes(picture)
 
 
 def fill_in(parts):
-    pages = {path: path.read_text("utf-8") for path in PAGES}
+    pages = {path: path.read_text("utf-8") for path in (PAGE, LISTING)}
     for name, text in parts.items():
         start, end = f"<!-- {name} -->\n", "<!-- end -->"
-        (path,) = (path for path, page in pages.items() if start in page)
-        pages[path] = re.sub(f"{start}.*?{end}", f"{start}{text}\n\n{end}", pages[path], flags=re.S)
+        assert any(start in page for page in pages.values()), name
+        for path, page in pages.items():
+            pages[path] = re.sub(f"{start}.*?{end}", f"{start}{text}\n\n{end}", page, flags=re.S)
     for path, page in pages.items():
         path.write_text(page, "utf-8")
 
@@ -75,7 +100,7 @@ def draw(ratios):
     ax.set_yticks(range(len(ratios)), labels, fontsize=7.5)
     ax.axvline(1, color="#999999", linewidth=0.8, zorder=0)
     ax.set(xscale="log", ylim=(len(ratios), -1), xlabel="Times as fast as the baseline")
-    ax.set_xlim(0.05, 50 * max(row.ratio for row in ratios))
+    ax.set_xlim(min(row.ratio for row in ratios) / 2, 100 * max(row.ratio for row in ratios))
     ax.set_xticks([1, 100, 10_000], ["1", "100", "10,000"])
     ax.minorticks_off()
     keys = {"met": ("o", POSITIVE), "missed": ("o", NEGATIVE), "target": ("|", "black")}

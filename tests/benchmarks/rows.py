@@ -11,6 +11,8 @@ def seconds(amount):
 
 
 def times(ratio):
+    if ratio < 0.1:
+        return f"{ratio:.3f}×"
     return f"{ratio:,.0f}×" if ratio >= 20 else f"{ratio:.2f}×"
 
 

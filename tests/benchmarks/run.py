@@ -1,4 +1,4 @@
-"""Measure everything, and write the manual's tables of speed and figures/speed.png.
+"""Measure everything. Write figures/benchmarks.md, speed.png and the tables of docs/speed.md.
 
 Name parts to print only those: `run.py searches`. That writes nothing, so the pages always show one
 whole run.
@@ -9,6 +9,8 @@ import sys
 from pathlib import Path
 
 PARTS = [
+    "believing",
+    "hard_searches",
     "raw_tables",
     "knowledge",
     "growth",

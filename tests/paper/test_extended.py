@@ -59,7 +59,9 @@ def test_the_command_repeats_the_committed_rows_for_one_table(tmp_path, monkeypa
     assert "(5)" in (tmp_path / "encodings.md").read_text()  # sonar's bound on the order
 
     assert {path.name for path in tmp_path.iterdir()} == {
-        path.name for path in FIGURES.iterdir() if not path.name.startswith(("lecture", "speed"))
+        path.name
+        for path in FIGURES.iterdir()
+        if not path.name.startswith(("lecture", "speed", "benchmarks"))
     }
     for study in ("held_out", "chance", "survey", "survey_shapes", "survey_regression"):
         ours, committed = (pd.read_csv(folder / f"{study}.csv") for folder in (tmp_path, FIGURES))
