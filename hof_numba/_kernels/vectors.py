@@ -191,7 +191,7 @@ def _popcount_word(context: Any, builder: Any, signature: Any, arguments: Any) -
 
 
 def leading_zeros(number: int) -> int:
-    """Of the 64 binary digits of a number above 0."""
+    """Of the 64 binary digits of a number that is not negative."""
     return 64 - int(number).bit_length()
 
 

@@ -34,7 +34,7 @@ def solve_for_frontier(question: Question, steps: int | None, deadline: Deadline
         table.chains, family, front, question.running, deadline, on_estimate=on_estimate
     )
     exact = not planner.search()
-    features = _features(question.table, front, front.rules(), exact)
+    features = _features(table, front, front.rules(), exact)
     return Frontier(features, exact, question.scope, steps)
 
 

@@ -138,9 +138,8 @@ class BestRule(Incumbents):
             if is_above(best.merit, merits[line]):
                 break
             rule = hits.rule(line)
-            if (rated := _Rated(rule, merits[line])).beats(best) and self.objective.allows(
-                *rule.counts
-            ):
+            rated = _Rated(rule, merits[line])
+            if rated.beats(best) and self.objective.allows(*rule.counts):
                 best = self._leaders[hits.order] = rated
                 self._staircases.clear()
 

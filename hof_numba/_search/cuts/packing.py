@@ -79,12 +79,12 @@ class PackedChains:
         order = RowOrder(objective.gains * (-1 if self.join == AS_OR else 1), objective.sizes)
 
         n_chains = Counter(chain.column for chain in self.chains)
-        columns, n_planes, starts = [], 0, {}
+        columns, n_planes, starts, groups = [], 0, {}, {}
         for group, column in enumerate(n_chains):
             # A row of rank k lies between cuts k - 1 and k, so cuts need the digits of both.
             n_digits, has_cuts = _n_digits(column), column.is_ordered
             columns.append((n_planes, n_digits, has_cuts, 2 * n_chains[column]))
-            starts[column] = n_planes, n_planes + has_cuts * n_digits, group
+            starts[column], groups[column] = (n_planes, n_planes + has_cuts * n_digits), group
             n_planes += (1 + has_cuts) * n_digits
         n_sets = n_planes + 2 * int(self.most_spans(_MOST_SPANS_OF_CUTS).sum() + len(self.chains))
         remedy = f"Keep fewer rows or columns, or set a number of {option('cuts')}."
@@ -97,7 +97,8 @@ class PackedChains:
         ranks = [column.ranks for column in n_chains]
         planes, rows = order.rank_sets(ranks, np.array(columns), ranges.reshape(-1, 3), n_planes)
         numbers = [
-            self._numbers(i, chain, *starts[chain.column]) for i, chain in enumerate(self.chains)
+            (*starts[chain.column], *self._numbers(place, chain, groups[chain.column]))
+            for place, chain in enumerate(self.chains)
         ]
         self.table = SpanTable(
             self.join,
@@ -143,13 +144,13 @@ class PackedChains:
         """Whether two conditions of the chain can both matter, as in `x != a AND x != b`."""
         return (self.join, chain.operator) in ((AS_AND, "!="), (AS_OR, "="))
 
-    def _numbers(self, place: int, chain: Chain, *starts_and_group: int) -> tuple[int, ...]:
-        """The chain's fields; see `_kernels/spans.py`."""
+    def _numbers(self, place: int, chain: Chain, group: int) -> tuple[int, ...]:
+        """The chain's fields from DECIDES_AS to HAS_OPPOSITE; see `_kernels/spans.py`."""
         lower, upper = _DECIDES_AS.get(chain.operator, (0, 0))
-        (*starts, group), flip = starts_and_group, self.join == AS_OR
+        flip = self.join == AS_OR
         if self._family.may_repeat_a_column:
             group = -1 if self._may_repeat(chain) else place
-        return *starts, lower ^ flip, upper ^ flip, group, chain.has_negation
+        return lower ^ flip, upper ^ flip, group, chain.has_negation
 
     def _as_spans(self, rows: Words) -> Spans:
         """Each whole chain as a span, from its sure and possible rows. `rows` is overwritten."""

@@ -107,8 +107,9 @@ class Planner:
         job, packed = self._scheduler.main_job, self._packed(join, order)
         if job and job.strategy.member == member and job.order == order and not n_spans:
             return job.strategy
-        lead = self._incumbents.lead(order) if order > 1 else 1
-        n_spans = n_spans or spans_of_cuts(join, lead, len(self._incumbents.objective.gains))
+        if not n_spans:
+            lead = self._incumbents.lead(order) if order > 1 else 1
+            n_spans = spans_of_cuts(join, lead, len(self._incumbents.objective.gains))
         strategy = self._small.get(key := (member, packed, n_spans))
         if not (strategy and self._is_small(strategy, order)):
             strategy = SpanBranching(packed, member, self._incumbents.staircase(order), n_spans)

@@ -14,7 +14,7 @@ from scipy.stats import chi2_contingency, fisher_exact
 
 import hof_numba as hof
 from hof_numba._results.confusion import Confusion
-from hof_numba._search.cuts.association import log_likelihood_gain, log_tail
+from hof_numba._search.cuts.association import log_likelihood_gain, log_likelihood_gains, log_tail
 from hof_numba._search.cuts.evidence import Evidence
 
 FAMILIES = simulations.ALL_FAMILIES
@@ -123,6 +123,7 @@ def test_the_gain_and_the_tail_against_scipy(seed):
     table, counts = cells.reshape(2, 2), Confusion(*cells.tolist())
     g = chi2_contingency(table, correction=False, lambda_="log-likelihood").statistic
     assert log_likelihood_gain(counts) == pytest.approx(g / 2)
+    assert log_likelihood_gains(*table[0], *table.sum(axis=0)) == pytest.approx(g / 2)
     exact = fisher_exact(table, "greater").pvalue
     assert exact * (1 - 1e-9) <= math.exp(log_tail(counts)) <= 2 * exact
 
