@@ -7,8 +7,14 @@ import zlib
 from typing import Any, NamedTuple
 
 import pandas as pd
-import xlrd
-from python_calamine import CalamineError, CalamineSheet, SheetVisibleEnum, load_workbook
+from python_calamine import (
+    CalamineError,
+    CalamineWorkbook,
+    CellError,
+    MergedCellsNotSupported,
+    SheetVisibleEnum,
+    load_workbook,
+)
 
 from .._inputs import listed, suggestion
 from .._spelling import setting
@@ -22,10 +28,8 @@ _UNSAVED = b'\\1 t="str"><v>#UNSAVED!</v></c>'
 _MERGED = (
     rb'<table:table-cell\1 office:value-type="string"><text:p>#MERGED!</text:p></table:table-cell>'
 )
-# calamine gives errors and unsaved formulas as empty cells, so they are made text beforehand.
+# calamine gives unsaved formulas as empty cells, so they are made text beforehand.
 _AS_TEXT = {
-    rb' t="e"(?=[^<>]*><[fv])': b' t="str"',
-    rb'office:string-value="" (?=calcext:value-type="error")': b"",
     rb'(<c r="\w+")( s="\d+"| t="n")*><f[^<]*(</f>)?(<v ?/>|<v></v>)?</c>': _UNSAVED,
     # calamine also ignores merged cells in ods.
     rb"<table:covered-table-cell( [^<>]*?)?/>": _MERGED,
@@ -70,9 +74,8 @@ def _sheets(content: bytes, wanted: str | None) -> dict[str, _Sheet]:
         if wanted not in (None, *(names := book.sheet_names)):
             raise ValueError(f"There is no sheet {wanted!r}. {suggestion(wanted, names)}")
         visible = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
-        sheets = {n: _sheet(book.get_sheet_by_name(n)) for n in ([wanted] if wanted else visible)}
-        return sheets if is_zip else _with_errors_of_xls(sheets, content)
-    except (CalamineError, zipfile.BadZipFile, zlib.error, xlrd.XLRDError) as error:
+        return {name: _sheet(book, name) for name in ([wanted] if wanted else visible)}
+    except (CalamineError, zipfile.BadZipFile, zlib.error) as error:
         kind = "no readable xlsx or ods" if is_zip else "an old or password-protected Excel"
         raise ValueError(f"The file is {kind} workbook: {error}. Save it as CSV or xlsx.") from None
 
@@ -92,25 +95,20 @@ def _unpacked(content: bytes) -> bytes:
     return copy.getvalue()
 
 
-def _sheet(sheet: CalamineSheet) -> _Sheet:
+def _sheet(book: CalamineWorkbook, name: str) -> _Sheet:
+    try:
+        sheet = book.get_sheet_by_name(name, load_merged_cells=True)
+        merged = [(top + 1, bottom + 1) for (top, _), (bottom, _) in sheet.merged_cell_ranges]
+    except MergedCellsNotSupported:  # ods, whose merged cells are marked by _AS_TEXT
+        sheet, merged = book.get_sheet_by_name(name, load_merged_cells=False), []
     check_cells(sheet.total_height, sheet.total_width)  # one distant cell makes a sheet huge
-    merged = [(top + 1, bottom + 1) for (top, _), (bottom, _) in sheet.merged_cell_ranges or ()]
-    rows: list[list[Any]] = sheet.to_python(skip_empty_area=False)
+    rows: list[list[Any]] = sheet.to_python(skip_empty_area=False, preserve_errors=True)
     for line, cells in enumerate(rows, 1):
+        cells[:] = [cell.value if isinstance(cell, CellError) else cell for cell in cells]
         if "#MERGED!" in cells:
             merged.append((line, line))
             cells[:] = ["" if cell == "#MERGED!" else cell for cell in cells]
     return _Sheet(rows, merged)
-
-
-def _with_errors_of_xls(sheets: dict[str, _Sheet], content: bytes) -> dict[str, _Sheet]:
-    with xlrd.open_workbook(file_contents=content, on_demand=True, logfile=io.StringIO()) as book:
-        for name, sheet in sheets.items():
-            for cells, typed in zip(sheet.cells, book.sheet_by_name(name), strict=False):
-                for place, cell in enumerate(typed[: len(cells)]):
-                    if cell.ctype == xlrd.XL_CELL_ERROR:
-                        cells[place] = xlrd.error_text_from_code[cell.value]
-    return sheets
 
 
 def _rows(sheet: _Sheet, skip_rows: int) -> list[Row]:

@@ -104,3 +104,18 @@ def test_an_error_in_a_cell_of_xls(read):
     book.save(file)
     with pytest.raises(ValueError, match="'#DIV/0!' on line 14"):
         read(file.getvalue())
+
+
+@pytest.mark.parametrize("error", ["#DIV/0!", "Err:502"])
+def test_an_error_in_a_cell_of_ods(error, read):
+    file = io.BytesIO()
+    pd.DataFrame(ROWS[1:], columns=ROWS[0]).to_excel(file, index=False, engine="odf")
+    three = rb'<table:table-cell [^<>]*value="3"[^<>]*>.*?</table:table-cell>'
+    as_libreoffice_saves_it = (
+        '<table:table-cell office:value-type="string" office:string-value="" '
+        f'calcext:value-type="error"><text:p>{error}</text:p></table:table-cell>'
+    )
+    book = with_xml(file.getvalue(), three, as_libreoffice_saves_it.encode())
+    with pytest.raises(ValueError, match=f"'{error}' on line 4"):
+        read(book)
+    assert read(book, missing=[error])["n"].isna().sum() == 1

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import pandas as pd
+from python_calamine import load_workbook
 
 from ...datasets import _pima
 
@@ -38,7 +39,9 @@ def read_source(folder: str, source: DataFile) -> Table:
     """With the target as the file has it."""
     path = _pima.in_package(f"{folder}/{source.file}")
     if path.suffix == ".xlsx":
-        X = pd.read_excel(path, engine="calamine")
+        # pandas' own call of calamine is deprecated.
+        sheet = load_workbook(path).get_sheet_by_index(0, load_merged_cells=False)
+        X = pd.DataFrame(sheet.to_python()[1:])
     else:
         after_any_arff_header = re.split(r"(?im)^@data\s*$", path.read_text("latin-1"))[-1]
         X = pd.read_csv(
