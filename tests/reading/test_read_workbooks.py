@@ -24,6 +24,14 @@ def with_xml(content, pattern, replacement):
     return file.getvalue()
 
 
+def ods_with_cell(xml):
+    """It takes the place of the 3 on line 4."""
+    file = io.BytesIO()
+    pd.DataFrame(ROWS[1:], columns=ROWS[0]).to_excel(file, index=False, engine="odf")
+    three = rb'<table:table-cell [^<>]*value="3"[^<>]*>.*?</table:table-cell>'
+    return with_xml(file.getvalue(), three, xml.encode())
+
+
 @pytest.mark.parametrize("state", ["hidden", "veryHidden"])
 def test_a_hidden_sheet_is_read_only_by_name(state, read):
     def hide(sheet):
@@ -88,11 +96,8 @@ def test_formulas_that_xlsxwriter_saved_as_zeros(read):
 
 
 def test_merged_cells_in_ods(read):
-    file = io.BytesIO()
-    pd.DataFrame(ROWS[1:], columns=ROWS[0]).to_excel(file, index=False, engine="odf")
-    three = rb'<table:table-cell [^<>]*value="3"[^<>]*>.*?</table:table-cell>'
     with pytest.warns(UserWarning, match="Line 4 has merged cells"):
-        table = read(with_xml(file.getvalue(), three, b"<table:covered-table-cell/>"))
+        table = read(ods_with_cell("<table:covered-table-cell/>"))
     assert table.iloc[2].fillna(-1).tolist() == [-1, 6]
 
 
@@ -108,14 +113,11 @@ def test_an_error_in_a_cell_of_xls(read):
 
 @pytest.mark.parametrize("error", ["#DIV/0!", "Err:502"])
 def test_an_error_in_a_cell_of_ods(error, read):
-    file = io.BytesIO()
-    pd.DataFrame(ROWS[1:], columns=ROWS[0]).to_excel(file, index=False, engine="odf")
-    three = rb'<table:table-cell [^<>]*value="3"[^<>]*>.*?</table:table-cell>'
     as_libreoffice_saves_it = (
         '<table:table-cell office:value-type="string" office:string-value="" '
         f'calcext:value-type="error"><text:p>{error}</text:p></table:table-cell>'
     )
-    book = with_xml(file.getvalue(), three, as_libreoffice_saves_it.encode())
+    book = ods_with_cell(as_libreoffice_saves_it)
     with pytest.raises(ValueError, match=f"'{error}' on line 4"):
         read(book)
     assert read(book, missing=[error])["n"].isna().sum() == 1

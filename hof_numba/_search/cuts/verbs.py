@@ -282,7 +282,8 @@ def frontier(
     Warns
     -----
     RuntimeWarning
-        If the whole frontier looks set to take minutes, or one with `steps` over ten.
+        If the whole frontier looks set to take minutes. With `steps`, only if it looks set to take
+        over ten minutes.
 
     See Also
     --------
